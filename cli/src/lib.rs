@@ -1,0 +1,1 @@
+//! The lanepipe command: render GLSL shaders without a GPU.

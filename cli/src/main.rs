@@ -1,0 +1,3 @@
+//! The `lanepipe` binary.
+
+fn main() {}

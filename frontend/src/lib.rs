@@ -1,0 +1,1 @@
+//! The GLSL front end. Internal to lanepipe, with no stable interface.

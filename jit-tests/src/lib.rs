@@ -1,0 +1,1 @@
+//! Shaders run on every engine, random programs and benchmarks.

@@ -1,0 +1,1 @@
+//! A GLSL shader compiler and software rasterizer for CPUs.
