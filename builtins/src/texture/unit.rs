@@ -1,0 +1,108 @@
+//! A texture unit in generated code: its state, where its texels are, and loading them.
+
+use std::array::from_fn;
+
+use lanepipe_ir::{Builder, F32, Field, I32, Place};
+
+use super::Target;
+use crate::control::{is, pick};
+use crate::format::{Color, Format};
+use crate::gl;
+use crate::state::{SamplerState, State};
+
+/// The axis of slices, layers and cube faces.
+pub const LAYER: usize = 2;
+
+/// A unit, as a sampler of one type sees it.
+#[derive(Clone, Copy)]
+pub struct Unit<'b> {
+    pub number: I32<'b>,
+    pub target: Target,
+    pub format: Format<'b>,
+    state: Place<'b, SamplerState>,
+}
+
+/// A mipmap level, which each lane may choose for itself.
+#[derive(Clone, Copy)]
+pub struct Level<'b> {
+    unit: Unit<'b>,
+    first_row: I32<'b>,
+    pub size: [I32<'b>; 3],
+}
+
+impl<'b> Unit<'b> {
+    pub fn new(number: I32<'b>, target: Target) -> Self {
+        let state = number.builder().state::<State>().at(State::samplers()).index(number);
+        Unit { number, target, format: Format::load(state.at(SamplerState::format())), state }
+    }
+
+    pub fn builder(self) -> &'b Builder {
+        self.number.builder()
+    }
+
+    pub fn at<T>(self, field: Field<SamplerState, T>) -> Place<'b, T> {
+        self.state.at(field)
+    }
+
+    /// The axes that `texelFetch` and `textureSize` speak of.
+    pub fn addressed_axes(self) -> impl Iterator<Item = usize> {
+        (0..self.target.axes()).chain(self.target.is_array().then_some(LAYER))
+    }
+
+    /// The last level, counted from the base level.
+    pub fn last_level(self) -> I32<'b> {
+        self.at(SamplerState::max_level()).load() - self.at(SamplerState::base_level()).load()
+    }
+
+    /// The level that is `above_base` levels past the base level.
+    pub fn level(self, above_base: I32<'b>) -> Level<'b> {
+        let number = self.at(SamplerState::base_level()).load() + above_base;
+        let full: [_; 3] = from_fn(|axis| self.at(SamplerState::size()).index(axis as i32).load());
+        let size = from_fn(|axis| if axis < self.target.axes() { (full[axis] >> number).max(1) } else { full[axis] });
+        Level { unit: self, first_row: 2 * full[1] - ((2 * full[1]) >> number) + number, size }
+    }
+
+    fn in_bounds(self, index: I32<'b>) -> I32<'b> {
+        index.umin(self.at(SamplerState::texel_count()).load() - 1)
+    }
+
+    /// A word of the texel at `index`. Past the format's last word, it is that one.
+    pub fn word(self, index: I32<'b>, word: i32) -> I32<'b> {
+        let words = self.format.words().max(1);
+        let first = self.at(SamplerState::texels()).follow();
+        first.offset(self.in_bounds(index) * words + (words - 1).min(word)).load()
+    }
+
+    /// One channel's footprint at `index`, if the unit is known to have footprints.
+    pub fn footprint(self, index: I32<'b>, channel: i32) -> Option<I32<'b>> {
+        self.at(SamplerState::has_footprints()).load().constant().filter(|&flag| flag != 0)?;
+        let plane = (self.format.channels - 1).min(channel) * self.at(SamplerState::plane_pitch()).load();
+        Some(self.at(SamplerState::footprints()).follow().offset(self.in_bounds(index) + plane).load())
+    }
+
+    /// The colour of the texel at `index`.
+    pub fn texel(self, index: I32<'b>) -> Color<'b> {
+        self.format.unpack(from_fn(|word| self.word(index, word as i32)))
+    }
+
+    pub fn border(self) -> Color<'b> {
+        self.format.complete(from_fn(|channel| self.at(SamplerState::border()).index(channel as i32).load()))
+    }
+
+    pub fn swizzle(self, color: Color<'b>) -> Color<'b> {
+        from_fn(|channel| -> F32<'b> {
+            let source = self.at(SamplerState::swizzle()).index(channel as i32).load();
+            let constant = is(source, gl::ONE).select(self.format.one(), 0.0);
+            source.ge(i32::from(gl::RED)).select(pick(source - i32::from(gl::RED), &color), constant)
+        })
+    }
+}
+
+impl<'b> Level<'b> {
+    /// The index of a texel.
+    pub fn index(self, [x, y, layer]: [I32<'b>; 3]) -> I32<'b> {
+        let [row_pitch, layer_pitch] =
+            [SamplerState::row_pitch(), SamplerState::layer_pitch()].map(|pitch| self.unit.at(pitch).load());
+        (self.first_row + y) * row_pitch + layer * layer_pitch + x
+    }
+}
