@@ -28,18 +28,22 @@
 mod build;
 mod expr;
 mod function;
+mod interpret;
 mod layout;
 mod module;
 mod op;
 mod shared;
+mod target;
 
 pub use build::{Bool, Builder, Exit, F32, Handle, I32, Local, Operand, Place, RawPlace, Val, Values};
 pub use expr::{Access, Axis, Expr, Geometry, Operands, Root, Scalar, Side, Type, Value};
 pub use function::{Block, Function, Jump, Label, Stmt, ValueData};
+pub use interpret::{Interpreter, Quad, Trace};
 pub use layout::{Cell, FieldData, Layouts, PointerWidth, Shape, ShapeData, StructData};
 pub use module::{Arguments, Extent, Form, FunctionId, Module, Variable, VariableData};
 pub use op::Op;
 pub use shared::{Field, Layout, Pointer, Specialisation};
+pub use target::{Level, Target, TargetError, Triple};
 
 /// Runs `work`, on a fresh stack segment if this one is nearly full. Every recursion over blocks or calls uses it.
 pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {

@@ -59,6 +59,17 @@ macro_rules! ops {
             $(#[doc = concat!("`", stringify!($body), "`\n")] $(#[$doc])* $op,)*
         }
 
+        #[allow(non_snake_case)]
+        mod definitions {
+            use super::*;
+
+            $(#[inline(always)]
+            pub fn $op([$($arg,)* ..]: [u32; 3]) -> u32 {
+                $(let $arg = <$ty>::decode($arg);)*
+                <$result>::encode($body)
+            })*
+        }
+
         impl Op {
             /// Every operation.
             pub const ALL: &[Op] = &[$(Op::$op),*];
@@ -86,11 +97,16 @@ macro_rules! ops {
             /// The result's bits, from the operands'. A `Bool` is 0 or 1. Spare operands are ignored.
             #[inline]
             pub fn evaluate(self, operands: [u32; 3]) -> u32 {
+                match self { $(Op::$op => definitions::$op(operands),)* }
+            }
+
+            /// [`evaluate`](Self::evaluate) in four lanes, choosing the operation once.
+            #[inline]
+            pub(crate) fn evaluate_quad(self, a: &[u32; 4], b: &[u32; 4], c: &[u32; 4]) -> [u32; 4] {
                 match self {
                     $(Op::$op => {
-                        let [$($arg,)* ..] = operands;
-                        $(let $arg = <$ty>::decode($arg);)*
-                        <$result>::encode($body)
+                        let lane = |i: usize| definitions::$op([a[i], b[i], c[i]]);
+                        [lane(0), lane(1), lane(2), lane(3)]
                     })*
                 }
             }
