@@ -1,0 +1,84 @@
+//! Loads an object file into this process, with ORC.
+#![allow(unsafe_code, reason = "ORC has only a C interface")]
+
+use std::ffi::{CStr, CString};
+use std::ptr::null_mut;
+
+use inkwell::llvm_sys::core::LLVMCreateMemoryBufferWithMemoryRangeCopy;
+use inkwell::llvm_sys::error::{LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage};
+use inkwell::llvm_sys::orc2::lljit::{
+    LLVMOrcCreateLLJIT, LLVMOrcDisposeLLJIT, LLVMOrcLLJITAddObjectFile, LLVMOrcLLJITGetMainJITDylib,
+    LLVMOrcLLJITLookup, LLVMOrcLLJITRef,
+};
+
+use crate::Error;
+use crate::translate::{ENTRY, PROLOGUE};
+
+/// Machine code in executable memory, which is freed when this is dropped.
+#[derive(Debug)]
+pub struct Code {
+    jit: LLVMOrcLLJITRef,
+    entry: usize,
+    prologue: Option<usize>,
+}
+
+// SAFETY: once loaded, the JIT is only ever disposed of, and any thread may do that.
+unsafe impl Send for Code {}
+// SAFETY: a shared `Code` gives out nothing but addresses.
+unsafe impl Sync for Code {}
+
+impl Code {
+    pub(crate) fn load(object: &[u8], has_prologue: bool) -> Result<Self, Error> {
+        let mut jit = null_mut();
+        // SAFETY: a null builder asks for the defaults.
+        unsafe { check(LLVMOrcCreateLLJIT(&mut jit, null_mut()))? };
+        let mut code = Code { jit, entry: 0, prologue: None };
+        // SAFETY: the JIT is alive, and takes over the buffer, which is a copy.
+        unsafe {
+            let buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(object.as_ptr().cast(), object.len(), c"".as_ptr());
+            check(LLVMOrcLLJITAddObjectFile(jit, LLVMOrcLLJITGetMainJITDylib(jit), buffer))?;
+        }
+        code.entry = code.find(ENTRY)?;
+        code.prologue = has_prologue.then(|| code.find(PROLOGUE)).transpose()?;
+        Ok(code)
+    }
+
+    fn find(&self, symbol: &str) -> Result<usize, Error> {
+        let (symbol, mut address) = (CString::new(symbol).map_err(Error::new)?, 0);
+        // SAFETY: the JIT is alive and the name ends in a zero.
+        unsafe { check(LLVMOrcLLJITLookup(self.jit, &mut address, symbol.as_ptr()))? };
+        Ok(address as usize)
+    }
+
+    /// The address of the entry point, which takes [`Arguments`](lanepipe_ir::Arguments).
+    pub fn entry(&self) -> usize {
+        self.entry
+    }
+
+    /// The address of the prologue, which takes the same.
+    pub fn prologue(&self) -> Option<usize> {
+        self.prologue
+    }
+}
+
+impl Drop for Code {
+    fn drop(&mut self) {
+        // SAFETY: this owns the JIT. Nothing can be done about a failure to unmap.
+        let _ = unsafe { check(LLVMOrcDisposeLLJIT(self.jit)) };
+    }
+}
+
+/// # Safety
+/// `error` is null, or an error that nothing has consumed.
+unsafe fn check(error: LLVMErrorRef) -> Result<(), Error> {
+    if error.is_null() {
+        return Ok(());
+    }
+    // SAFETY: taking the message consumes the error, and the message is copied before it is freed.
+    unsafe {
+        let message = LLVMGetErrorMessage(error);
+        let copy = Error::new(CStr::from_ptr(message).to_string_lossy());
+        LLVMDisposeErrorMessage(message);
+        Err(copy)
+    }
+}

@@ -1,0 +1,43 @@
+//! LLVM's code generator, set up for a target.
+
+use std::sync::Once;
+
+use inkwell::OptimizationLevel;
+use inkwell::targets::{CodeModel, InitializationConfig, RelocMode, TargetMachine, TargetTriple};
+use lanepipe_ir::{Level, PointerWidth, Target};
+
+use crate::{Error, RelocationModel};
+
+pub(crate) fn create(target: &Target, relocation_model: RelocationModel) -> Result<TargetMachine, Error> {
+    static INITIALISE: Once = Once::new();
+    INITIALISE.call_once(|| {
+        inkwell::targets::Target::initialize_x86(&InitializationConfig::default());
+        inkwell::targets::Target::initialize_aarch64(&InitializationConfig::default());
+    });
+    let triple = TargetTriple::create(&target.triple().to_string());
+    let relocation = match relocation_model {
+        RelocationModel::Pic => RelocMode::PIC,
+        RelocationModel::Static => RelocMode::Static,
+        RelocationModel::DynamicNoPic => RelocMode::DynamicNoPic,
+    };
+    inkwell::targets::Target::from_triple(&triple)
+        .map_err(Error::new)?
+        .create_target_machine(&triple, baseline(target), "", OptimizationLevel::Default, relocation, CodeModel::Small)
+        .ok_or_else(|| Error::new(format!("no code generator for {}", target.triple())))
+}
+
+/// The CPU whose instructions the code may use.
+pub(crate) fn baseline(target: &Target) -> &'static str {
+    match (target.level(), target.pointer_width()) {
+        (Level::Sse2, PointerWidth::Bits32) => "pentium4",
+        (level, _) => level.baseline(),
+    }
+}
+
+/// The CPU that instructions are chosen and ordered for.
+pub(crate) fn tuning(target: &Target) -> String {
+    match target.cpu() {
+        Target::NATIVE => TargetMachine::get_host_cpu_name().to_string(),
+        cpu => cpu.into(),
+    }
+}

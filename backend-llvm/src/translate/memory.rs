@@ -1,0 +1,150 @@
+//! Loads and stores: of cells, of blocks of words, and of variables.
+
+use inkwell::values::{InstructionOpcode as Opcode, InstructionValue};
+use lanepipe_ir::{Access, Cell, Level, Scalar, Value, Variable};
+
+use super::SCRATCH;
+use super::control::Body;
+use super::writer::{Ty, Val, shaped};
+
+impl<'c> Body<'_, 'c> {
+    /// Lets LLVM load again rather than spill, and fold the load into any use.
+    fn mark_invariant(&self, load: InstructionValue<'c>) {
+        let context = self.unit.w.context;
+        load.set_metadata(context.metadata_node(&[]), context.get_kind_id("invariant.load")).expect("it is a node");
+    }
+
+    fn size(&self, cell: Cell) -> u32 {
+        cell.size(self.unit.target.pointer_width())
+    }
+
+    pub(super) fn read(&mut self, Access { base, index, cell }: Access, is_invariant: bool) -> Val<'c> {
+        let (w, ty) = (&self.unit.w, self.unit.cell(cell));
+        let (base, index) = (self.value(base), self.value(index));
+        if index.is_vector_value() {
+            return self.gather(ty, base, index);
+        }
+        let (value, load) = w.load(ty, w.element(ty, base, index), self.size(cell));
+        if is_invariant {
+            self.mark_invariant(load);
+        } else {
+            load.set_volatile(true).expect("it is a load");
+        }
+        if matches!(cell, Cell::U8 | Cell::U16) { w.convert(Opcode::ZExt, value, w.int(32)) } else { value }
+    }
+
+    pub(super) fn write(&mut self, Access { base, index, cell }: Access, value: Value, mask: Option<Value>) {
+        let (w, ty) = (&self.unit.w, self.unit.cell(cell));
+        let [base, index, mut value] = [base, index, value].map(|operand| self.value(operand));
+        if matches!(cell, Cell::U8 | Cell::U16) {
+            value = w.convert(Opcode::Trunc, value, ty);
+        }
+        if index.is_vector_value() {
+            let mask = mask.map(|mask| self.value(mask));
+            self.scatter(cell, base, index, value, mask);
+        } else {
+            w.store(w.element(ty, base, index), value, self.size(cell)).set_volatile(true).expect("it is a store");
+        }
+    }
+
+    fn gather(&self, element: Ty<'c>, base: Val<'c>, indices: Val<'c>) -> Val<'c> {
+        let (unit, w, lanes) = (self.unit, &self.unit.w, self.unit.lanes());
+        let (words, result) = (indices.get_type(), shaped(element, Some(lanes)));
+        let names = ["avx2.gather.d.d", "avx2.gather.d.d.256", "avx512.mask.gather.dpi.512"];
+        if let (Level::Avx2 | Level::Avx512, Some(name)) = (unit.target.level(), unit.x86_intrinsic(lanes, names)) {
+            let (mask, scale) = if lanes == 16 { (shaped(w.int(1), Some(16)), w.int(32)) } else { (words, w.int(8)) };
+            let arguments = [words.const_zero(), base, indices, w.constant(mask, u32::MAX), w.constant(scale, 4)];
+            return w.bitcast(w.intrinsic(&name, words, &arguments), result);
+        }
+        (0..lanes).fold(result.into_vector_type().get_poison().into(), |vector, lane| {
+            w.insert(vector, lane, w.load(element, w.element(element, base, w.extract(indices, lane)), 4).0)
+        })
+    }
+
+    /// Stores lane by lane, with no branch: an inactive lane stores to the sink.
+    fn scatter(&mut self, cell: Cell, base: Val<'c>, indices: Val<'c>, values: Val<'c>, mask: Option<Val<'c>>) {
+        let (unit, w) = (self.unit, &self.unit.w);
+        let guard = mask.map(|mask| (unit.bits(mask), *self.sink.get_or_insert_with(|| w.stack_word("sink"))));
+        for lane in 0..unit.lanes() {
+            let address = w.element(unit.cell(cell), base, w.extract(indices, lane));
+            let address = guard.map_or(address, |(bits, sink)| w.select(w.extract(bits, lane), address, sink));
+            w.store(address, w.extract(values, lane), self.size(cell));
+        }
+    }
+
+    /// The address of each run of adjacent words in a block, and the length of a run.
+    fn rows(&mut self, Access { base, index, cell }: Access, stride: Value) -> (Vec<Val<'c>>, u32) {
+        let (w, ty, register) = (&self.unit.w, self.unit.cell(cell), self.unit.register);
+        let mut rows = vec![w.element(ty, self.value(base), self.value(index))];
+        if self.source.constant(stride) == Some(register.width) {
+            return (rows, register.lanes());
+        }
+        for above in 0..register.height as usize - 1 {
+            rows.push(w.element(ty, rows[above], self.value(stride)));
+        }
+        (rows, register.width)
+    }
+
+    pub(super) fn read_block(&mut self, access: Access, stride: Value) -> Val<'c> {
+        let (w, (rows, mut len)) = (&self.unit.w, self.rows(access, stride));
+        let row = shaped(self.unit.cell(access.cell), Some(len));
+        let mut parts: Vec<_> = rows.into_iter().map(|address| w.load(row, address, 4).0).collect();
+        while parts.len() > 1 {
+            len *= 2;
+            parts = parts.chunks(2).map(|pair| w.shuffle(pair[0], pair[1], 0..len)).collect();
+        }
+        parts[0]
+    }
+
+    pub(super) fn write_block(&mut self, access: Access, stride: Value, value: Value) {
+        let (w, (rows, len), value) = (&self.unit.w, self.rows(access, stride), self.value(value));
+        for (row, address) in (0..).zip(rows) {
+            w.store(address, w.permute(value, row * len..(row + 1) * len), 4);
+        }
+    }
+
+    /// The address of a variable's first element.
+    fn home(&self, variable: Variable) -> Val<'c> {
+        let (unit, w) = (self.unit, &self.unit.w);
+        let in_scratch = || w.element(w.int(8), self.arguments[SCRATCH], w.i32(unit.offsets[variable] as u32));
+        unit.tables[variable].unwrap_or_else(in_scratch)
+    }
+
+    /// The address and the alignment of the element at a uniform index.
+    fn slot(&self, variable: Variable, index: Val<'c>) -> (Val<'c>, u32) {
+        let (unit, ty) = (self.unit, self.unit.source.variables[variable].ty);
+        let element = if ty.scalar == Scalar::Ptr { unit.w.int(64) } else { unit.ty(ty) };
+        (unit.w.element(element, self.home(variable), index), unit.source.element_size(ty) as u32)
+    }
+
+    /// The index of the word that each lane means by its index of an element.
+    fn words(&self, variable: Variable, indices: Val<'c>) -> Val<'c> {
+        let (w, lanes) = (&self.unit.w, self.unit.lanes());
+        if !self.unit.source.variables[variable].ty.varying {
+            return indices;
+        }
+        w.binary(Opcode::Or, w.immediate(Opcode::Shl, indices, lanes.ilog2()), w.vector(0..lanes))
+    }
+
+    pub(super) fn get(&mut self, variable: Variable, index: Value) -> Val<'c> {
+        let (unit, index, ty) = (self.unit, self.value(index), self.unit.source.variables[variable].ty);
+        if index.is_vector_value() {
+            return self.gather(unit.ty(ty.scalar.into()), self.home(variable), self.words(variable, index));
+        }
+        let (address, alignment) = self.slot(variable, index);
+        let (value, load) = unit.w.load(unit.ty(ty), address, alignment);
+        if Some(self.id) != unit.source.prologue && !unit.changing.contains(variable) {
+            self.mark_invariant(load);
+        }
+        value
+    }
+
+    pub(super) fn set(&mut self, variable: Variable, index: Value, value: Value) {
+        let (index, value) = (self.value(index), self.value(value));
+        if index.is_vector_value() {
+            return self.scatter(Cell::U32, self.home(variable), self.words(variable, index), value, None);
+        }
+        let (address, alignment) = self.slot(variable, index);
+        self.unit.w.store(address, value, alignment);
+    }
+}
