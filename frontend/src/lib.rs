@@ -1,1 +1,14 @@
 //! The GLSL front end. Internal to lanepipe, with no stable interface.
+
+mod diagnostic;
+pub mod limits;
+pub mod preprocess;
+mod source;
+mod token;
+mod version;
+
+pub use diagnostic::{Diagnostic, Diagnostics, Severity, Strictness};
+pub use preprocess::{Preprocessed, preprocess};
+pub use source::{Location, SourceId, Sources, Span};
+pub use token::{Punct, Symbol, Symbols, Token, TokenKind};
+pub use version::{Profile, Version};
