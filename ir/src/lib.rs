@@ -34,6 +34,8 @@ mod module;
 mod op;
 mod shared;
 mod target;
+mod text;
+mod verify;
 
 pub use build::{Bool, Builder, Exit, F32, Handle, I32, Local, Operand, Place, RawPlace, Val, Values};
 pub use expr::{Access, Axis, Expr, Geometry, Operands, Root, Scalar, Side, Type, Value};
@@ -44,6 +46,8 @@ pub use module::{Arguments, Extent, Form, FunctionId, Module, Variable, Variable
 pub use op::Op;
 pub use shared::{Field, Layout, Pointer, Specialisation};
 pub use target::{Level, Target, TargetError, Triple};
+pub use text::ParseError;
+pub use verify::{VerifyError, verify};
 
 /// Runs `work`, on a fresh stack segment if this one is nearly full. Every recursion over blocks or calls uses it.
 pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {

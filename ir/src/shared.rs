@@ -107,7 +107,7 @@ impl<S, T> Field<S, T> {
 /// The values of a state's `fixed` fields. Loads of them fold to constants, so it is also the key of compiled code.
 /// The default knows nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Specialisation(Arc<[(u32, u32)]>);
+pub struct Specialisation(pub(crate) Arc<[(u32, u32)]>);
 
 impl Specialisation {
     /// Takes the fixed fields of `state`.

@@ -4,7 +4,7 @@ use cranelift_codegen::ir::types::{I32, I32X4, I64, I64X2};
 use cranelift_codegen::ir::{self as clif, GlobalValueData, InstBuilder, MemFlagsData, StackSlotData, StackSlotKind};
 use lanepipe_ir::{Access, Cell, PointerWidth, Shape, Type, Value, Variable};
 
-use super::{Body, Known, QUAD, SCRATCH, clif_type};
+use super::{Body, Known, SCRATCH, clif_type};
 use crate::REGISTER_LANES;
 use crate::link::Symbol;
 
@@ -141,10 +141,12 @@ impl Body<'_> {
         self.at.ins().stack_addr(I64, slot, 0)
     }
 
-    /// The addresses of a quad's two rows, or of the first alone if the second follows it directly.
+    /// The address of a block's first row, and of its second if it has one that does not follow directly.
     fn rows(&mut self, access: Access, stride: Value) -> (Address, Option<Address>) {
         let first = self.cell(access);
-        (first, (self.source.constant(stride) != Some(QUAD.width)).then(|| self.plus(first, stride, 4)))
+        let register = self.unit.register;
+        let has_gap = register.height > 1 && self.source.constant(stride) != Some(register.width);
+        (first, has_gap.then(|| self.plus(first, stride, 4)))
     }
 
     pub(super) fn read_block(&mut self, access: Access, stride: Value) -> clif::Value {

@@ -17,9 +17,6 @@ use crate::REGISTER_LANES;
 use crate::link::Symbol;
 use memory::Address;
 
-/// The lanes of a register.
-const QUAD: Extent = Extent { width: 2, height: 2 };
-
 /// The position of the scratch buffer among the five [`Arguments`](lanepipe_ir::Arguments).
 const SCRATCH: usize = 4;
 
@@ -31,6 +28,8 @@ const CONSTANT_LIFETIME: usize = 12;
 pub(crate) struct Unit<'a> {
     module: &'a Module,
     target: &'a Target,
+    /// A quad, or a row of four.
+    register: Extent,
     offsets: SecondaryMap<Variable, usize>,
 }
 
@@ -64,8 +63,9 @@ struct Body<'a> {
 
 impl<'a> Unit<'a> {
     pub fn new(module: &'a Module, target: &'a Target) -> Self {
-        assert!(matches!(module.form, Form::Registers { register: QUAD, .. }), "a register holds one quad");
-        Unit { module, target, offsets: module.scratch().0 }
+        let Form::Registers { register, .. } = module.form else { panic!("back ends take register form") };
+        assert_eq!(register.lanes(), REGISTER_LANES);
+        Unit { module, target, register, offsets: module.scratch().0 }
     }
 
     /// Translates a function into `function`, which is empty.
@@ -128,7 +128,9 @@ impl Body<'_> {
             Expr::Root(Root::Uniforms) => self.arguments[1],
             Expr::Root(Root::Job) => self.arguments[2],
             Expr::Root(Root::Stop) => self.arguments[3],
-            Expr::Geometry(Geometry::Lane(axis)) => self.vector(I32X4, [0, 1, 2, 3].map(|i| QUAD.position(i, axis))),
+            Expr::Geometry(Geometry::Lane(axis)) => {
+                self.vector(I32X4, [0, 1, 2, 3].map(|i| self.unit.register.position(i, axis)))
+            }
             _ => panic!("{value} of {} is used before it is defined", self.source.name),
         }
     }
