@@ -104,6 +104,13 @@ impl Function {
         self.values.push(ValueData { ty, expr: Expr::Param })
     }
 
+    /// A new value, which `stmts` now evaluate last unless it floats.
+    pub fn define(&mut self, stmts: &mut Vec<Stmt>, ty: Type, expr: Expr) -> Value {
+        let value = self.values.push(ValueData { ty, expr });
+        stmts.extend((!expr.floats()).then_some(Stmt::Let(value)));
+        value
+    }
+
     /// The bits of `value`, if it is a constant.
     pub fn constant(&self, value: Value) -> Option<u32> {
         if let Expr::Const(bits) = self[value].expr { Some(bits) } else { None }

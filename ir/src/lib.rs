@@ -11,7 +11,7 @@
 //! - Control merges only at [`Label`]s, and a label's parameters are the only way for a value to leave a block.
 //!   A jump goes to a construct that encloses it. Only the end of a loop's own body jumps to its `next` label.
 //! - Every [`Op`] is total, and [`Op::evaluate`] is its one definition. Passes and back ends preserve its bits.
-//! - Calls do not recurse, so each [`Variable`] has one static home per invocation. A variable holds nothing on entry
+//! - A function calls only those with lower ids, so each [`Variable`] has one static home per invocation. A variable holds nothing on entry
 //!   to the innermost block that has all its accesses: write it before reading it.
 //! - Memory is accessed for inactive lanes too, and an [`Expr::Load`] may run wherever its operands are known. Whoever
 //!   builds an index keeps it in bounds regardless of control flow. The builder does so for variables and arrays.
@@ -32,6 +32,7 @@ mod interpret;
 mod layout;
 mod module;
 mod op;
+pub mod passes;
 mod shared;
 mod target;
 mod text;

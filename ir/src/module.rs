@@ -72,7 +72,7 @@ pub enum Form {
     #[default]
     Scalar,
     /// Lane IR for a group of any size. Types say what varies, and branches are on uniform values only.
-    /// Each function takes a mask first, unless it is an entry point, and returns a status first.
+    /// A called function that needs the mask takes it as a parameter, and each returns a status first.
     Masked,
     /// Lane IR for back ends: each varying value is one machine register, and a group takes one or more.
     ///

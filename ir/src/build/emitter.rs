@@ -101,7 +101,10 @@ impl Emitter {
             }
             Expr::Select(condition, yes, no) => return Some(if constant(condition)? != 0 { yes } else { no }),
             Expr::Splat(value) | Expr::Any(value) | Expr::Neighbour(_, _, value) => constant(value)?,
-            Expr::Get(variable, index) => *module.variables[variable].table.as_ref()?.get(constant(index)? as usize)?,
+            // A pass may use a variable that it has yet to add.
+            Expr::Get(variable, index) => {
+                *module.variables.get(variable)?.table.as_ref()?.get(constant(index)? as usize)?
+            }
             Expr::Load(access) => {
                 let within = constant(access.index)?.checked_mul(access.cell.size(PointerWidth::HOST))?;
                 module.specialisation.get(self.offset_in_state(module, access.base)?.checked_add(within)?)?

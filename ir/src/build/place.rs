@@ -50,6 +50,12 @@ impl Builder {
         self.typed_root(Root::Job, |module| &mut module.job)
     }
 
+    /// The stop flag.
+    pub fn stop_flag(&self) -> Place<'_, u32> {
+        let shape = u32::shape(&mut self.module().layouts);
+        Place(self.root(Root::Stop, shape), PhantomData)
+    }
+
     /// The uniforms, which have this shape throughout the module.
     pub fn uniforms(&self, shape: Shape) -> RawPlace<'_> {
         self.module().uniforms = Some(shape);

@@ -1,0 +1,71 @@
+//! Spells out the operations whose definition asks more than an instruction gives.
+
+use super::Machine;
+use super::optimiser::Optimiser;
+use crate::{Op, Value};
+
+const SIGN: u32 = 1 << 31;
+/// From here on every float is a whole number, so adding it rounds.
+const WHOLE: u32 = 8_388_608.0_f32.to_bits();
+const ONE: u32 = 1.0_f32.to_bits();
+
+/// Emits `op` in a way that keeps the promises of [`Form::Registers`](crate::Form).
+pub(super) fn legal_op(out: &mut Optimiser, machine: &Machine, op: Op, operands: &[Value]) -> Value {
+    match (op, operands) {
+        (Op::Shl | Op::UShr | Op::SShr, &[value, count]) => {
+            let count = out.op_with(Op::IAnd, count, 31);
+            out.op(op, &[value, count])
+        }
+        (Op::SDiv | Op::UDiv | Op::SRem | Op::URem, &[dividend, divisor]) => divide(out, op, dividend, divisor),
+        (Op::Floor | Op::Ceil | Op::Trunc | Op::RoundEven, &[value]) if !machine.has_rounding => round(out, op, value),
+        _ => out.op(op, operands),
+    }
+}
+
+fn divide(out: &mut Optimiser, op: Op, dividend: Value, divisor: Value) -> Value {
+    let ty = out.ty(divisor);
+    let [zero, one, all_ones] = [0, 1, u32::MAX].map(|bits| out.constant(ty, bits));
+    let by_zero = out.op(Op::IEq, &[divisor, zero]);
+    let (mut dividend, mut divisor) = (dividend, out.select(by_zero, one, divisor));
+    if matches!(op, Op::SDiv | Op::SRem) {
+        // x / -1 is -x / 1, which wraps where the instruction would trap.
+        let by_minus_one = out.op(Op::IEq, &[divisor, all_ones]);
+        let negated = out.op(Op::ISub, &[zero, dividend]);
+        dividend = out.select(by_minus_one, negated, dividend);
+        divisor = out.select(by_minus_one, one, divisor);
+    }
+    let result = out.op(op, &[dividend, divisor]);
+    out.select(by_zero, all_ones, result)
+}
+
+fn round(out: &mut Optimiser, op: Op, value: Value) -> Value {
+    let magnitude = out.op(Op::FAbs, &[value]);
+    let shifted = out.op_with(Op::FAdd, magnitude, WHOLE);
+    let nearest = out.op_with(Op::FSub, shifted, WHOLE);
+    let rounded = match op {
+        Op::Trunc => step_if_less(out, [magnitude, nearest], Op::FSub, nearest),
+        Op::Floor | Op::Ceil => {
+            let nearest = with_sign_of(out, nearest, value);
+            let (order, step) =
+                if op == Op::Floor { ([value, nearest], Op::FSub) } else { ([nearest, value], Op::FAdd) };
+            step_if_less(out, order, step, nearest)
+        }
+        _ => nearest,
+    };
+    let rounded = with_sign_of(out, rounded, value);
+    let has_fraction = out.op_with(Op::FLt, magnitude, WHOLE);
+    out.select(has_fraction, rounded, value)
+}
+
+fn step_if_less(out: &mut Optimiser, order: [Value; 2], step: Op, value: Value) -> Value {
+    let (less, stepped) = (out.op(Op::FLt, &order), out.op_with(step, value, ONE));
+    out.select(less, stepped, value)
+}
+
+/// `value`, made negative if `source` is. It is never negative when `source` is not.
+fn with_sign_of(out: &mut Optimiser, value: Value, source: Value) -> Value {
+    let [value, source] = [value, source].map(|float| out.op(Op::ToBits, &[float]));
+    let sign = out.op_with(Op::IAnd, source, SIGN);
+    let signed = out.op(Op::IOr, &[value, sign]);
+    out.op(Op::FromBits, &[signed])
+}

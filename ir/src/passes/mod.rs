@@ -1,0 +1,119 @@
+//! From scalar IR to lane IR. [`compile`] tells the order, and each pass is one file with one entry function.
+//!
+//! All optimisation happens here, once, at the size of one invocation. Back ends only translate.
+
+mod algebra;
+mod analysis;
+mod dead;
+mod globals;
+mod inline;
+mod lanes;
+mod legalise;
+mod mask;
+mod motion;
+mod optimiser;
+mod polls;
+mod prologue;
+mod promote;
+mod simplify;
+mod split;
+
+pub use dead::remove_dead_code;
+pub use globals::pass_globals;
+pub use inline::inline;
+pub use mask::mask;
+pub use motion::{hoist_invariants, sink};
+pub use polls::remove_needless_polls;
+pub use prologue::extract_prologue;
+pub use promote::{expand_small_arrays, promote};
+pub use simplify::{simplify, unroll};
+pub use split::split;
+
+use crate::{Module, Target};
+
+/// What the code is for: the facts of the CPU that the passes need, and how much code the back end can afford.
+#[derive(Clone, Copy, Debug)]
+pub struct Machine {
+    /// The lanes in one register: 4, 8 or 16.
+    pub register_lanes: u32,
+    /// The number of vector registers.
+    pub registers: u32,
+    /// Whether `floor` and its kin are instructions.
+    pub has_rounding: bool,
+    /// The lanes in a group, a power of two from 4 to 64, unless the passes are to choose.
+    pub lanes: Option<u32>,
+    /// The most lanes that the passes may choose.
+    pub most_lanes: u32,
+    /// The most registers that the passes may choose for one value.
+    pub most_parts: u32,
+    /// The size, in operations, up to which a program has all its calls inlined.
+    pub inline_budget: u32,
+    /// The size, in operations, up to which a loop is unrolled.
+    pub unroll_budget: u32,
+}
+
+impl Machine {
+    /// For the fastest code on `target`.
+    pub fn fastest(target: &Target) -> Self {
+        Machine {
+            register_lanes: target.register_lanes(),
+            registers: target.registers(),
+            has_rounding: target.has_rounding(),
+            lanes: None,
+            most_lanes: 64,
+            most_parts: 4,
+            inline_budget: 1500,
+            unroll_budget: 100,
+        }
+    }
+
+    /// For the soonest code on `target`, in 128-bit registers.
+    pub fn soonest(target: &Target) -> Self {
+        Machine { register_lanes: 4, most_parts: 2, inline_budget: 0, unroll_budget: 30, ..Machine::fastest(target) }
+    }
+}
+
+/// A module that breaks a rule which only the passes can see.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    /// Something that must be uniform is not.
+    #[error("in `{function}`, {what} differs between neighbouring invocations")]
+    Varying {
+        /// The function's name.
+        function: String,
+        /// The kind of operand.
+        what: &'static str,
+    },
+}
+
+/// Turns a module in scalar form into [`Form::Registers`](crate::Form).
+pub fn compile(mut module: Module, machine: &Machine) -> Result<Module, Error> {
+    optimise(&mut module, machine);
+    mask(&mut module)?;
+    promote(&mut module);
+    simplify(&mut module);
+    remove_dead_code(&mut module);
+    let lanes = lanes::choose(&module, machine);
+    split(&mut module, machine, lanes);
+    Ok(module)
+}
+
+/// The passes that keep a module in scalar form.
+pub fn optimise(module: &mut Module, machine: &Machine) {
+    promote(module);
+    inline(module, machine.inline_budget);
+    pass_globals(module);
+    promote(module);
+    simplify(module);
+    remove_dead_code(module);
+    unroll(module, machine.unroll_budget);
+    if expand_small_arrays(module) | promote(module) {
+        simplify(module);
+    }
+    remove_needless_polls(module);
+    hoist_invariants(module);
+    remove_dead_code(module);
+    extract_prologue(module);
+    remove_dead_code(module);
+    sink(module);
+}
