@@ -5,6 +5,8 @@ pub mod limits;
 pub mod preprocess;
 mod source;
 mod token;
+pub mod tree;
+pub mod types;
 mod version;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Severity, Strictness};

@@ -1,0 +1,138 @@
+//! The typed tree: a shader with its names resolved and every type known.
+//!
+//! - Nodes live in the arenas of a [`Unit`], which is indexed by their ids. An expression comes after its operands and
+//!   has one parent at most. The arenas also hold nodes that folding left without a parent.
+//! - Operands have exactly the types that their operator or function takes: each conversion is a node.
+//! - Every constant expression is an [`ExprKind::Constant`], each use of a `const` variable included.
+//! - Chains of operators are as deep as they are long, so recursion over them goes through `with_stack`.
+//! - No function that is called is recursive, and after linking each has a body.
+
+mod builtin;
+mod declaration;
+mod expr;
+mod stmt;
+
+use std::ops::Index;
+
+use cranelift_entity::PrimaryMap;
+
+use crate::Version;
+use crate::types::Types;
+pub use builtin::{Builtin, Lod, Lookup};
+pub use declaration::*;
+pub use expr::*;
+pub use stmt::*;
+
+/// The place of a shader in the pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ShaderStage {
+    /// It runs for each vertex.
+    Vertex,
+    /// It runs for each pixel of a primitive.
+    Fragment,
+}
+
+/// What stands at the top level of a source and has code.
+#[derive(Clone, Copy, Debug)]
+pub enum Item {
+    /// The definition of a function.
+    Function(FunctionId),
+    /// The [`StmtKind::Declare`] of a [`Storage::Global`] variable that has an initialiser. These run before `main`.
+    Initializer(StmtId),
+}
+
+/// One checked source, or the linked sources of one stage.
+#[derive(Clone, Debug)]
+pub struct Unit {
+    /// Its stage.
+    pub stage: ShaderStage,
+    /// Its language.
+    pub version: Version,
+    /// Its arrays and structs.
+    pub types: Types,
+    /// Globals, parameters and locals.
+    pub variables: PrimaryMap<VariableId, Variable>,
+    /// Interface blocks.
+    pub blocks: PrimaryMap<BlockId, Block>,
+    /// The user's functions.
+    pub functions: PrimaryMap<FunctionId, Function>,
+    /// Expressions.
+    pub exprs: PrimaryMap<ExprId, Expr>,
+    /// Statements.
+    pub stmts: PrimaryMap<StmtId, Stmt>,
+    /// The words of every [`Constant`].
+    pub words: Vec<u32>,
+    /// The variables at global scope, in the order of declaration. A built-in one joins at its first mention.
+    pub globals: Vec<VariableId>,
+    /// Definitions and initialisers, in the order of the source.
+    pub items: Vec<Item>,
+}
+
+impl Unit {
+    /// A unit with nothing in it.
+    pub fn new(stage: ShaderStage, version: Version) -> Unit {
+        Unit {
+            stage,
+            version,
+            types: Types::default(),
+            variables: PrimaryMap::new(),
+            blocks: PrimaryMap::new(),
+            functions: PrimaryMap::new(),
+            exprs: PrimaryMap::new(),
+            stmts: PrimaryMap::new(),
+            words: Vec::new(),
+            globals: Vec::new(),
+            items: Vec::new(),
+        }
+    }
+
+    /// The definition of `main`.
+    pub fn main(&self) -> Option<FunctionId> {
+        self.functions.iter().find(|(_, f)| f.name == "main" && f.body.is_some()).map(|(id, _)| id)
+    }
+
+    /// The global variable of this name.
+    pub fn global(&self, name: &str) -> Option<VariableId> {
+        self.globals.iter().copied().find(|&id| self[id].name == name)
+    }
+
+    /// The value of `expr`, if it is a constant.
+    pub fn constant(&self, expr: ExprId) -> Option<&[u32]> {
+        if let ExprKind::Constant(constant) = self[expr].kind { Some(&self[constant]) } else { None }
+    }
+
+    /// Stores a constant's words.
+    pub fn add_constant(&mut self, words: &[u32]) -> Constant {
+        let constant = Constant { start: self.words.len() as u32, len: words.len() as u32 };
+        self.words.extend_from_slice(words);
+        constant
+    }
+}
+
+macro_rules! index_by {
+    ($($id:ty => $arena:ident: $node:ty,)*) => {$(
+        impl Index<$id> for Unit {
+            type Output = $node;
+
+            fn index(&self, id: $id) -> &$node {
+                &self.$arena[id]
+            }
+        }
+    )*};
+}
+
+index_by! {
+    VariableId => variables: Variable,
+    BlockId => blocks: Block,
+    FunctionId => functions: Function,
+    ExprId => exprs: Expr,
+    StmtId => stmts: Stmt,
+}
+
+impl Index<Constant> for Unit {
+    type Output = [u32];
+
+    fn index(&self, constant: Constant) -> &[u32] {
+        &self.words[constant.start as usize..][..constant.len as usize]
+    }
+}
