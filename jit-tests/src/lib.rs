@@ -1,1 +1,3 @@
-//! Shaders run on every engine, random programs and benchmarks.
+//! What lanepipe's tests and benchmarks share. Internal to lanepipe, with no stable interface.
+
+pub mod random;
