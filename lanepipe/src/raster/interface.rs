@@ -1,0 +1,242 @@
+//! How values travel: from attributes into the vertex shader, through vertex records, and out to colour targets.
+//!
+//! A vertex record is the position, the point size if the shader sets it, the outputs that the fragment shader reads,
+//! and last the enabled clip distances.
+
+use std::ops::Range;
+
+use lanepipe_builtins::state::COLOR_TARGETS;
+use lanepipe_frontend::reflect::{self, Number, Numeric, Port, Reflection};
+
+use crate::{Diagnostic, Error, Result};
+
+/// Where a vertex record holds the position.
+pub(super) const POSITION: usize = 0;
+
+/// The locations that a shader's own attributes may have. Built-in ones come after them.
+const ATTRIBUTE_LOCATIONS: u32 = 16;
+
+/// The inputs of a vertex shader that no attribute feeds.
+pub(super) const ID_INPUTS: [&str; 2] = ["gl_VertexID", "gl_InstanceID"];
+
+/// The inputs of a fragment shader that the rasterizer computes.
+const WINDOW_INPUTS: [&str; 4] = ["gl_FragCoord", "gl_FrontFacing", "gl_PointCoord", "gl_PrimitiveID"];
+
+/// Each colour input of the compatibility profile, with its outputs for front and back faces.
+const COLORS: [[&str; 3]; 2] = [
+    ["gl_Color", "gl_FrontColor", "gl_BackColor"],
+    ["gl_SecondaryColor", "gl_FrontSecondaryColor", "gl_BackSecondaryColor"],
+];
+
+/// An attribute or a fragment output, which has a location for each column of each element.
+#[derive(Clone, Debug)]
+pub(super) struct Located {
+    pub name: String,
+    pub ty: Numeric,
+    pub len: Option<u32>,
+    pub location: u32,
+}
+
+impl Located {
+    pub fn locations(&self) -> Range<u32> {
+        self.location..self.location.saturating_add(self.ty.columns * self.len.unwrap_or(1))
+    }
+
+    pub fn words(&self) -> usize {
+        self.locations().len() * self.ty.rows as usize
+    }
+
+    pub fn is_integer(&self) -> bool {
+        self.ty.number != Number::Float
+    }
+}
+
+/// An output of the vertex shader.
+pub(super) struct Export {
+    pub name: String,
+    /// Its first row among the vertex kernel's outputs, which is also its first word in a record.
+    pub start: u32,
+    pub words: u32,
+    /// Whether it is a colour, and so kept within 0..=1.
+    pub clamped: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Interpolation {
+    Smooth,
+    Flat,
+    NoPerspective,
+    /// Smooth or flat, as the state says.
+    ShadeModel,
+}
+
+/// An input of the fragment shader.
+pub(super) struct Import {
+    pub name: String,
+    /// Its first word in a record.
+    pub start: u32,
+    /// The same for back faces, if it is a colour.
+    pub back_start: Option<u32>,
+    pub words: u32,
+    pub interpolation: Interpolation,
+}
+
+/// The words of a fragment shader's output that go to one colour target.
+pub(super) struct ColorOutput {
+    pub name: String,
+    pub start: u32,
+    pub words: u32,
+}
+
+/// The rows of the vertex kernel's outputs that clip distances come from.
+pub(super) enum ClipSource {
+    /// `gl_ClipDistance`.
+    Distances(Range<usize>),
+    /// The first row of the position that the user's planes are multiplied with.
+    Vertex(usize),
+}
+
+/// The connections of a linked program.
+pub(super) struct Interface {
+    pub attributes: Vec<Located>,
+    /// Those that are in a record come first.
+    pub exports: Vec<Export>,
+    /// The words of a record without its clip distances.
+    pub record_words: usize,
+    pub point_size: Option<usize>,
+    pub clip_source: ClipSource,
+    pub imports: Vec<Import>,
+    pub outputs: Vec<Located>,
+    pub colors: [Option<ColorOutput>; COLOR_TARGETS],
+    pub origin_upper_left: bool,
+    pub pixel_center_integer: bool,
+}
+
+impl Interface {
+    pub fn new(reflection: &Reflection) -> Result<Self> {
+        let Reflection { vertex, fragment, .. } = reflection;
+        let mut exports = Exports { stage: vertex, all: Vec::new(), rows: 0 };
+        exports.add("gl_Position", 4, false);
+        let point_size = exports.add_if_written("gl_PointSize").map(|rows| rows.start);
+        let is_imported = |port: &&Port| port.used && !WINDOW_INPUTS.contains(&&*port.name);
+        let imports = fragment.inputs.iter().filter(is_imported).map(|port| exports.import(port)).collect();
+        let record_words = exports.rows as usize;
+        let clip_source = match exports.add_if_written("gl_ClipDistance") {
+            Some(rows) => ClipSource::Distances(rows),
+            None => ClipSource::Vertex(exports.add_if_written("gl_ClipVertex").map_or(POSITION, |rows| rows.start)),
+        };
+
+        let is_attribute = |port: &&Port| port.used && !ID_INPUTS.contains(&&*port.name);
+        let (built_in, own): (Vec<_>, Vec<_>) = vertex.inputs.iter().filter(is_attribute).partition(is_built_in);
+        let mut attributes = assign_locations(&own, 0..ATTRIBUTE_LOCATIONS, "attribute")?;
+        attributes.extend(assign_locations(&built_in, ATTRIBUTE_LOCATIONS..2 * ATTRIBUTE_LOCATIONS, "attribute")?);
+
+        let is_color = |port: &&Port| !is_built_in(port) || (port.used && port.name != "gl_FragDepth");
+        let colors: Vec<_> = fragment.outputs.iter().filter(is_color).collect();
+        let outputs = assign_locations(&colors, 0..COLOR_TARGETS as u32, "fragment output")?;
+        Ok(Self {
+            attributes,
+            exports: exports.all,
+            record_words,
+            point_size,
+            clip_source,
+            imports,
+            colors: std::array::from_fn(|target| color_output(&outputs, target as u32)),
+            outputs,
+            origin_upper_left: fragment.origin_upper_left,
+            pixel_center_integer: fragment.pixel_center_integer,
+        })
+    }
+
+    /// The number of rows that the vertex kernel reads.
+    pub fn input_rows(&self) -> usize {
+        ID_INPUTS.len() + self.attributes.iter().map(Located::words).sum::<usize>()
+    }
+
+    /// The number of rows that it writes.
+    pub fn output_rows(&self) -> usize {
+        self.exports.iter().map(|export| export.words as usize).sum()
+    }
+}
+
+fn is_built_in(port: &&Port) -> bool {
+    port.name.starts_with("gl_")
+}
+
+struct Exports<'a> {
+    stage: &'a reflect::Interface,
+    all: Vec<Export>,
+    rows: u32,
+}
+
+impl<'a> Exports<'a> {
+    fn written(&self, name: &str) -> Option<&'a Port> {
+        self.stage.outputs.iter().find(|port| port.used && port.name == name)
+    }
+
+    fn add(&mut self, name: &str, words: u32, clamped: bool) -> u32 {
+        let start = self.rows;
+        self.all.push(Export { name: name.into(), start, words, clamped });
+        self.rows += words;
+        start
+    }
+
+    fn add_if_written(&mut self, name: &str) -> Option<Range<usize>> {
+        let words = self.written(name)?.words;
+        Some(self.add(name, words, false) as usize..self.rows as usize)
+    }
+
+    /// Exports what feeds a fragment shader's input. What the vertex shader does not write is zero.
+    fn import(&mut self, port: &Port) -> Import {
+        let &Port { ref name, words, .. } = port;
+        let mut interpolation = match port.interpolation {
+            Some(reflect::Interpolation::Flat) => Interpolation::Flat,
+            Some(reflect::Interpolation::NoPerspective) => Interpolation::NoPerspective,
+            _ => Interpolation::Smooth,
+        };
+        let (start, back_start) = match COLORS.iter().find(|[input, ..]| input == name) {
+            Some([_, front, back]) => {
+                if port.interpolation.is_none() {
+                    interpolation = Interpolation::ShadeModel;
+                }
+                (self.add(front, words, true), self.written(back).map(|_| self.add(back, words, true)))
+            }
+            None => (self.add(name, words, false), None),
+        };
+        Import { name: name.clone(), start, back_start, words, interpolation }
+    }
+}
+
+/// Gives each port the location that it asks for, and then each other one the first that is free.
+fn assign_locations(ports: &[&Port], available: Range<u32>, kind: &str) -> Result<Vec<Located>> {
+    let error = |message: String| Error::Compile(vec![Diagnostic::error(message)]);
+    let mut assigned: Vec<Located> = Vec::new();
+    let (explicit, implicit): (Vec<&Port>, Vec<&Port>) = ports.iter().partition(|port| port.location.is_some());
+    for Port { name, ty, len, location, .. } in explicit.into_iter().chain(implicit) {
+        let ty = ty.ok_or_else(|| error(format!("the {kind} `{name}` is a struct")))?;
+        let at = |location| Located { name: name.clone(), ty, len: *len, location };
+        let is_free = |port: &Located| {
+            let Range { start, end } = port.locations();
+            end <= available.end && assigned.iter().all(|other| end <= other.location || other.locations().end <= start)
+        };
+        let found = match *location {
+            Some(location) => Some(at(location)).filter(is_free),
+            None => available.clone().map(at).find(is_free),
+        };
+        let count = available.len();
+        assigned.push(found.ok_or_else(|| {
+            error(format!("the {kind} `{name}` overlaps another, or does not fit in the {count} locations"))
+        })?);
+    }
+    Ok(assigned)
+}
+
+fn color_output(outputs: &[Located], target: u32) -> Option<ColorOutput> {
+    outputs.iter().find_map(|output| {
+        let element = match output.name.as_str() {
+            "gl_FragColor" => 0,
+            _ => output.locations().position(|location| location == target)? as u32,
+        };
+        Some(ColorOutput { name: output.name.clone(), start: element * output.ty.rows, words: output.ty.rows })
+    })
+}

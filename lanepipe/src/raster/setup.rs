@@ -1,0 +1,151 @@
+//! Triangle set-up: what the fragment kernel needs to know about one triangle in one tile.
+
+use std::array;
+
+use lanepipe_ir::layout;
+
+use super::PolygonOffset;
+use super::mesh::{Mesh, Triangle};
+use super::window::{Bounds, Corner, PIXEL, SUBPIXEL_BITS};
+
+layout! {
+    /// The record that the fragment kernel reads. Its functions are of x and y in whole pixels within the tile.
+    pub(super) struct Setup {
+        /// Left, bottom, right and top of the pixels to visit.
+        live bounds: [i32; 4],
+        /// Depth, 1 / w, and the two weights over w: all four at the tile's origin, then per x, then per y.
+        live planes: [[f32; 4]; 3],
+        /// For each edge, a function that is negative outside: at the tile's origin, per x and per y.
+        live edges: [[i32; 3]; 3],
+        /// Where the records of the primitive's vertices start.
+        live vertices: [u32; 3],
+        /// `gl_PrimitiveID`.
+        live primitive_id: u32,
+        /// Zero for a back face.
+        live front_facing: u32,
+    }
+}
+
+/// Within a tile an edge function changes by less than this, so a value beyond it can be clamped without changing sign.
+const EDGE_LIMIT: i64 = 1 << 30;
+
+/// Bounds of more pixels than this are worth narrowing.
+const LARGE: usize = 256;
+/// The height of the strips that a large triangle is narrowed in. No group is taller.
+const STRIP: i32 = 8;
+
+/// Appends the records that draw a triangle's part of the tile with these pixels.
+#[inline]
+pub(super) fn set_up(mesh: &Mesh, triangle: &Triangle, tile: Bounds, offset: Option<&DepthOffset>, out: &mut Vec<Setup>) {
+    let bounds = triangle.bounds.intersection(tile).moved(-tile.left, -tile.bottom);
+    if bounds.is_empty() {
+        return;
+    }
+    let corner = |i: usize| mesh.corners[triangle.corners[i] as usize].moved(-tile.left * PIXEL, -tile.bottom * PIXEL);
+    let corners @ [a, b, c] = [corner(0), corner(1), corner(2)];
+    let edges = [Edge::new(b, c), Edge::new(c, a), Edge::new(a, b)];
+    // Each edge function is the area opposite one corner, so anywhere they add up to the whole.
+    let area = edges[0].at_origin + edges[1].at_origin + edges[2].at_origin;
+
+    let weights = &mesh.weights[triangle.weights as usize];
+    let values = |i: usize| {
+        let Corner { z, reciprocal_w, .. } = corners[i];
+        [z, reciprocal_w, weights[i][0] * reciprocal_w, weights[i][1] * reciprocal_w]
+    };
+    let mut planes = planes([values(0), values(1), values(2)], &edges, area);
+    if let Some(offset) = offset {
+        planes[0][0] += offset.of(&planes, a.z.max(b.z).max(c.z));
+    }
+
+    let sign = if area < 0 { -1 } else { 1 };
+    let setup = Setup {
+        bounds: [bounds.left, bounds.bottom, bounds.right, bounds.top],
+        planes,
+        edges: [edges[0].per_pixel(sign), edges[1].per_pixel(sign), edges[2].per_pixel(sign)],
+        vertices: triangle.vertices,
+        primitive_id: triangle.primitive_id,
+        front_facing: triangle.front_facing.into(),
+    };
+    if bounds.area() > LARGE { narrow(setup, out) } else { out.push(setup) }
+}
+
+/// Twice the signed area of the triangle between an edge and a point, as a function of the point in subpixels.
+struct Edge {
+    at_origin: i64,
+    per_x: i32,
+    per_y: i32,
+}
+
+impl Edge {
+    fn new(from: Corner, to: Corner) -> Self {
+        let at_origin = i64::from(from.x) * i64::from(to.y) - i64::from(from.y) * i64::from(to.x);
+        Self { at_origin, per_x: from.y - to.y, per_y: to.x - from.x }
+    }
+
+    /// The function for whole pixels. Dropping the subpixel bits changes the sign at no pixel's centre.
+    fn per_pixel(&self, sign: i32) -> [i32; 3] {
+        let (per_x, per_y) = (self.per_x * sign, self.per_y * sign);
+        // The fill rule: a centre on the edge itself belongs to the triangle on its right, or else above it.
+        let owns_ties = (per_x > 0) | ((per_x == 0) & (per_y > 0));
+        let at_origin = (self.at_origin * i64::from(sign) - i64::from(!owns_ties)) >> SUBPIXEL_BITS;
+        [at_origin.clamp(-EDGE_LIMIT, EDGE_LIMIT) as i32, per_x, per_y]
+    }
+}
+
+/// The linear functions that take `values` at the corners.
+fn planes([first, second, third]: [[f32; 4]; 3], edges: &[Edge; 3], area: i64) -> [[f32; 4]; 3] {
+    let per_area = 1.0 / area as f32;
+    let per_pixel = per_area * PIXEL as f32;
+    let mix = |to_second: f32, to_third: f32| -> [f32; 4] {
+        array::from_fn(|i| (second[i] - first[i]) * to_second + (third[i] - first[i]) * to_third)
+    };
+    let to_origin = mix(edges[1].at_origin as f32 * per_area, edges[2].at_origin as f32 * per_area);
+    [
+        array::from_fn(|i| first[i] + to_origin[i]),
+        mix(edges[1].per_x as f32 * per_pixel, edges[2].per_x as f32 * per_pixel),
+        mix(edges[1].per_y as f32 * per_pixel, edges[2].per_y as f32 * per_pixel),
+    ]
+}
+
+/// Appends a large triangle in horizontal strips that are no wider than they must be, so that the kernel does not
+/// search the empty part of its bounds. Strips of one width are joined.
+#[inline(never)]
+fn narrow(setup: Setup, out: &mut Vec<Setup>) {
+    let [left, bottom, right, top] = setup.bounds;
+    let first = out.len();
+    for start in (bottom & !1..=top).step_by(STRIP as usize) {
+        let (bottom, top) = (start.max(bottom), (start + STRIP - 1).min(top));
+        let (mut left, mut right) = (left, right);
+        for [at_origin, per_x, per_y] in setup.edges {
+            let best = at_origin + (per_y * bottom).max(per_y * top);
+            if best + (per_x * left).max(per_x * right) < 0 {
+                right = -1;
+                break;
+            } else if best + per_x * left < 0 {
+                left = -best.div_euclid(per_x);
+            } else if best + per_x * right < 0 {
+                right = best.div_euclid(-per_x);
+            }
+        }
+        match out[first..].last_mut() {
+            _ if left > right => {}
+            Some(Setup { bounds: [l, _, r, t], .. }) if (*l, *r, *t) == (left, right, bottom - 1) => *t = top,
+            _ => out.push(Setup { bounds: [left, bottom, right, top], ..setup }),
+        }
+    }
+}
+
+/// A polygon offset for one depth format.
+pub(super) struct DepthOffset {
+    pub offset: PolygonOffset,
+    /// The step of a fixed-point depth buffer, or `None` for a float one.
+    pub step: Option<f32>,
+}
+
+impl DepthOffset {
+    fn of(&self, [_, per_x, per_y]: &[[f32; 4]; 3], deepest: f32) -> f32 {
+        const EXPONENT: u32 = 0x7f80_0000;
+        let step = self.step.unwrap_or(f32::from_bits(deepest.to_bits() & EXPONENT) * f32::EPSILON);
+        self.offset.factor * per_x[0].abs().max(per_y[0].abs()) + self.offset.units * step
+    }
+}
