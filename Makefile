@@ -1,0 +1,35 @@
+BUILD_PACKAGES = build-essential llvm-22-dev libpolly-22-dev libzstd-dev zlib1g-dev
+TEST_PACKAGES = llvm-22-tools clang-22 lld-22 gcc-multilib libc6-dev-arm64-cross qemu-user ffmpeg parallel \
+	libegl1 libegl-mesa0 libgl1-mesa-dri
+LINT_PACKAGES = shellcheck
+
+.PHONY: build demo test test-without-llvm lint conformance
+
+# target/release/lanepipe
+build:
+	@scripts/need-packages.sh $(BUILD_PACKAGES)
+	cargo build --release --locked
+
+demo: build
+	target/release/lanepipe render examples/shaders/lagoon.glsl --time 3 -o lagoon.png
+	@echo "The picture is in lagoon.png"
+
+test:
+	@scripts/need-packages.sh $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	cargo test --workspace --locked
+
+test-without-llvm:
+	@scripts/need-packages.sh build-essential ffmpeg parallel
+	cargo test --no-default-features --locked
+
+lint:
+	@scripts/need-packages.sh $(BUILD_PACKAGES) $(LINT_PACKAGES)
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets --locked -- -D warnings
+	cargo clippy --no-default-features --all-targets --locked -- -D warnings
+	shellcheck .ci/run $$(git ls-files '*.sh')
+
+# piglit's GLSL tests, on each back end
+conformance: build
+	conformance/run.sh --backend cranelift
+	conformance/run.sh --backend llvm
