@@ -13,7 +13,7 @@ const ALPHA: usize = 3;
 /// The linear value of each sRGB byte. It comes from the shaders' own curve, since `powf` differs between machines.
 static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
     let b = Builder::new(Module::default());
-    from_fn(|byte| math::srgb_to_linear(b.f32(byte as f32 / 255.0)).constant().expect("constants fold"))
+    from_fn(|byte| math::srgb_to_linear(b.f32(byte as f32 * (1.0 / 255.0))).constant().expect("constants fold"))
 });
 
 fn largest(format: TexelFormat) -> u32 {

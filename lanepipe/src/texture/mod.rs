@@ -6,6 +6,8 @@ mod mipmap;
 mod sampler;
 mod shape;
 mod storage;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::sync::Arc;
