@@ -8,3 +8,6 @@ pub const TOKENS: usize = 8_000_000;
 
 /// The depth of brackets, blocks, macros, conditionals and includes.
 pub const NESTING: usize = 256;
+
+/// The tokens that macro expansion may handle on the way, since a macro can work for ever and yield nothing.
+pub const EXPANSION_WORK: usize = 4 * TOKENS;
