@@ -1,6 +1,6 @@
 //! piglit's test images, and the texture units that hold them.
 
-use lanepipe::{Compare, Filter, Format, Sampler, Shape, Swizzle, Texture, TextureError, Wrap};
+use lanepipe::{Compare, Filter, Format, Result, Sampler, Shape, Swizzle, Texture, Wrap};
 
 use super::command::{DepthMode, Parameter, Pattern};
 
@@ -16,7 +16,7 @@ pub(super) struct Unit {
 }
 
 impl Unit {
-    pub fn new(pattern: Pattern) -> Result<Self, TextureError> {
+    pub fn new(pattern: Pattern) -> Result<Self> {
         let mut sampler = Sampler::NEAREST.with_wrap(Wrap::Clamp);
         let quadrant = |[x, y, _]: [u32; 3], [width, height]: [u32; 2]| {
             usize::from(x >= width / 2) + 2 * usize::from(y >= height / 2)
@@ -63,7 +63,7 @@ fn paint(
     format: Format,
     levels: u32,
     color: impl Fn(u32, [u32; 3]) -> Color,
-) -> Result<Texture, TextureError> {
+) -> Result<Texture> {
     let mut texture = Texture::with_levels(shape, format, levels)?;
     for level in 0..levels {
         let [width, height, depth] = shape.size(level);

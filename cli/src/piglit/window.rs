@@ -27,8 +27,15 @@ impl Window {
         [width as f32, height as f32]
     }
 
-    pub fn pass<'a>(&'a mut self, device: &'a Device) -> lanepipe::Result<Pass<'a>> {
-        Pass::new(device, [Target::new(&mut self.color)], Some(Target::new(&mut self.depth)))
+    /// Runs a pass in which `record` clears or draws.
+    pub fn pass<'a>(
+        &'a mut self,
+        device: &Device,
+        record: impl FnOnce(&mut Pass<'a>) -> lanepipe::Result<()>,
+    ) -> lanepipe::Result<()> {
+        let mut pass = Pass::new(device, [Target::new(&mut self.color)], Some(Target::new(&mut self.depth)))?;
+        record(&mut pass)?;
+        pass.finish()
     }
 
     pub fn probe(&self, area: Area, expected: &[f32]) -> Result<(), Outcome> {

@@ -29,6 +29,15 @@ impl Scalar {
         })
     }
 
+    /// The number that has these bits.
+    pub fn value(self, bits: u32) -> f64 {
+        match self {
+            Self::Float => f32::from_bits(bits).into(),
+            Self::Int => bits.cast_signed().into(),
+            Self::Uint => bits.into(),
+        }
+    }
+
     /// The bits of a number. Hexadecimal gives the bits of a float too.
     pub fn bits(self, word: &str) -> Result<u32, Outcome> {
         let (negative, magnitude) = word.strip_prefix('-').map_or((false, word), |rest| (true, rest));

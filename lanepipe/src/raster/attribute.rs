@@ -31,7 +31,7 @@ pub enum Component {
 pub struct Attribute<'a> {
     bytes: &'a [u8],
     component: Component,
-    pub(super) components: usize,
+    components: usize,
     stride: usize,
     normalized: bool,
     pub(super) divisor: u32,
@@ -76,13 +76,14 @@ impl<'a> Attribute<'a> {
         }
     }
 
-    pub(super) fn is_integer(&self) -> bool {
-        !self.normalized && !matches!(self.component, Component::F32 | Component::F16 | Component::Fixed)
-    }
-
-    /// Whether the buffer holds all of element `index`.
-    pub(super) fn holds(&self, index: u32) -> bool {
-        self.element(index, self.element_size()).is_some()
+    /// Why it cannot feed an input of integers, or of floats.
+    pub(super) fn fault(&self, integer: bool) -> Option<&'static str> {
+        let has_fractions = self.normalized || matches!(self.component, Component::F32 | Component::F16 | Component::Fixed);
+        if !(1..=4).contains(&self.components) {
+            Some("must have from one to four components")
+        } else {
+            (integer && has_fractions).then_some("must hold integers that are not normalized")
+        }
     }
 
     fn element(&self, index: u32, size: usize) -> Option<&'a [u8]> {

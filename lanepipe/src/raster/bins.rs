@@ -23,13 +23,11 @@ pub(super) struct Bins {
 }
 
 impl Bins {
-    /// Replaces the contents, by a counting sort.
-    pub fn fill(&mut self, triangles: &[Triangle]) {
+    /// Replaces the contents, by a counting sort. Gives the box around the triangles.
+    pub fn fill(&mut self, triangles: &[Triangle]) -> Option<Bounds> {
         let all_bounds = || triangles.iter().map(|triangle| triangle.bounds);
-        let Some(pixels) = all_bounds().reduce(Bounds::union) else {
-            self.grid = None;
-            return;
-        };
+        self.grid = None;
+        let pixels = all_bounds().reduce(Bounds::union)?;
         let entries = |bits| all_bounds().map(|bounds| bounds.cells(bits).area()).sum::<usize>();
         let mut bits = TILE_BITS;
         while entries(bits) > MAX_ENTRIES.max(triangles.len()) {
@@ -53,6 +51,7 @@ impl Bins {
                 self.entries[self.starts[bin] as usize] = position as u32;
             });
         }
+        Some(pixels)
     }
 
     /// The triangles that may touch the tile with these pixels.

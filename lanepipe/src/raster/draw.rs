@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 use super::Attribute;
+use super::interface::Interface;
+use crate::{Error, Result};
 
 /// How a sequence of vertices forms primitives. Flat inputs come from a primitive's last vertex.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +34,7 @@ pub enum Indices<'a> {
 }
 
 impl Indices<'_> {
-    pub(super) fn len(&self) -> usize {
+    fn len(&self) -> usize {
         match self {
             Self::U8(indices) => indices.len(),
             Self::U16(indices) => indices.len(),
@@ -98,6 +100,23 @@ impl<'a> Draw<'a> {
     #[must_use]
     pub fn instances(self, instances: u32) -> Self {
         Self { instances, ..self }
+    }
+
+    /// Whether it can be drawn with a program of this interface.
+    pub(super) fn check(&self, interface: &Interface) -> Result<()> {
+        let range = &self.range;
+        if range.start > range.end {
+            return Err(Error::Invalid(format!("the range {range:?} ends before it starts")));
+        }
+        if let Some(count) = self.indices.map(|indices| indices.len()).filter(|&count| count < range.end as usize) {
+            return Err(Error::Invalid(format!("the range {range:?} goes past the {count} indices")));
+        }
+        for input in &interface.attributes {
+            if let Some(fault) = input.locations().find_map(|at| self.attribute_at(at)?.fault(input.is_integer())) {
+                return Err(Error::Invalid(format!("the attribute for `{}` {fault}", input.name)));
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn attribute_at(&self, location: u32) -> Option<&Attribute<'a>> {

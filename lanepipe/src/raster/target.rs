@@ -1,16 +1,18 @@
 //! The textures that a pass draws into, and clearing them.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use lanepipe_builtins::format::TexelFormat;
 use lanepipe_builtins::state::{COLOR_TARGETS, Targets};
 
 use super::Rect;
 use super::bins::{TILE_BITS, TILE_SIZE};
+use super::pipeline::clamp_depth;
+use super::round::lock;
 use super::tile::{self, Fill, Plane};
 use super::window::Bounds;
 use crate::texture::Surface;
-use crate::{Error, Texture};
+use crate::{Error, Result, Texture};
 
 /// One level of one layer of a texture, to draw into.
 #[derive(Debug)]
@@ -38,14 +40,14 @@ impl<'a> Target<'a> {
         Self { layer, ..self }
     }
 
-    fn open(self, depth: bool) -> Result<Surface<'a>, Error> {
+    fn open(self, depth: bool) -> Result<Surface<'a>> {
         let Self { texture, level, layer } = self;
         let format = texture.format();
         if (format.has_depth() || format.has_stencil()) != depth {
             let role = if depth { "depth" } else { "colour" };
             return Err(Error::Invalid(format!("a texture of format {format:?} cannot be a {role} target")));
         }
-        Ok(texture.surface(level, layer)?)
+        texture.surface(level, layer)
     }
 }
 
@@ -111,7 +113,7 @@ struct Attachment<'a> {
 
 impl Attachment<'_> {
     fn with_rows(&self, tile: Bounds, copy: impl FnOnce(&mut dyn Iterator<Item = &mut [u32]>)) {
-        let mut band = self.bands[tile.bottom as usize >> TILE_BITS].lock().unwrap_or_else(PoisonError::into_inner);
+        let mut band = lock(&self.bands[tile.bottom as usize >> TILE_BITS]);
         let columns = tile.left as usize * self.planes..(tile.right as usize + 1) * self.planes;
         copy(&mut band.chunks_mut(self.pitch).take(tile.height()).map(|row| &mut row[columns.clone()]));
     }
@@ -126,7 +128,7 @@ pub(super) struct Framebuffer<'a> {
 }
 
 impl<'a> Framebuffer<'a> {
-    pub fn new(colors: Vec<Target<'a>>, depth_stencil: Option<Target<'a>>) -> Result<Self, Error> {
+    pub fn new(colors: Vec<Target<'a>>, depth_stencil: Option<Target<'a>>) -> Result<Self> {
         if colors.len() > COLOR_TARGETS {
             return Err(Error::Invalid(format!("a pass has at most {COLOR_TARGETS} colour targets")));
         }
@@ -146,7 +148,7 @@ impl<'a> Framebuffer<'a> {
         let mut next_plane = 0;
         let attach = |surface: Surface<'a>| {
             let (first_plane, planes) = (next_plane, surface.format.words());
-            let pitch = surface.pitch;
+            let pitch = surface.row_pitch * planes;
             let bands = surface.words.chunks_mut(pitch * TILE_SIZE).take((height as usize).div_ceil(TILE_SIZE));
             next_plane += planes;
             Attachment { bands: bands.map(Mutex::new).collect(), pitch, first_plane, planes }
@@ -183,7 +185,7 @@ impl<'a> Framebuffer<'a> {
 
         let format = self.formats.depth_stencil;
         let stencil_bits = format.pack([0.0; 4], u8::MAX);
-        let depth = clear.depth.map_or(0.0, |depth| if depth > 0.0 { depth.min(1.0) } else { 0.0 });
+        let depth = clear.depth.map_or(0.0, clamp_depth);
         let values = format.pack([depth; 4], clear.stencil.unwrap_or(0));
         for (stencil_bits, value) in stencil_bits.into_iter().zip(values).take(format.words()) {
             planes.push((clear.depth.map_or(0, |_| !stencil_bits) | clear.stencil.map_or(0, |_| stencil_bits), value));

@@ -13,7 +13,15 @@ pub(super) const PITCH: usize = TILE_SIZE + OVERSHOOT;
 /// Words from one plane to the next. A plane holds one word of each pixel of one target.
 pub(super) const PLANE: usize = PITCH * (TILE_SIZE + OVERSHOOT);
 
-pub(super) type Plane = [u32; PLANE];
+#[derive(Clone)]
+#[repr(C, align(64))]
+pub(super) struct Plane([u32; PLANE]);
+
+impl Plane {
+    pub const ZERO: Self = Plane([0; PLANE]);
+}
+
+const _: () = assert!(size_of::<Plane>() == PLANE * size_of::<u32>());
 
 /// The part of a clear that falls on one plane.
 #[derive(Clone, Copy)]
@@ -31,13 +39,14 @@ impl Fill {
         self.plane == plane && self.mask == !0 && self.area.intersection(tile) == tile
     }
 
+    /// Changes a tile that it overlaps.
     pub fn apply(&self, planes: &mut [Plane], tile: Bounds) {
-        let area = self.area.intersection(tile);
-        if area.is_empty() {
-            return;
+        let Plane(words) = &mut planes[self.plane];
+        if self.replaces(self.plane, tile) {
+            return words[..tile.height() * PITCH].fill(self.value);
         }
-        let area = area.moved(-tile.left, -tile.bottom);
-        for row in planes[self.plane].chunks_exact_mut(PITCH).skip(area.bottom as usize).take(area.height()) {
+        let area = self.area.intersection(tile).moved(-tile.left, -tile.bottom);
+        for row in words.chunks_exact_mut(PITCH).skip(area.bottom as usize).take(area.height()) {
             for word in &mut row[area.left as usize..][..area.width()] {
                 *word = *word & !self.mask | self.value & self.mask;
             }
@@ -50,11 +59,11 @@ pub(super) fn copy_in<'a>(rows: impl Iterator<Item = &'a mut [u32]>, planes: &mu
     let words = planes.len();
     for (row, start) in rows.zip((0..).step_by(PITCH)) {
         if let [plane] = planes {
-            plane[start..][..row.len()].copy_from_slice(row);
+            plane.0[start..][..row.len()].copy_from_slice(row);
             continue;
         }
         for (word, plane) in planes.iter_mut().enumerate() {
-            plane[start..].iter_mut().zip(row.chunks_exact(words)).for_each(|(to, pixel)| *to = pixel[word]);
+            plane.0[start..].iter_mut().zip(row.chunks_exact(words)).for_each(|(to, pixel)| *to = pixel[word]);
         }
     }
 }
@@ -63,11 +72,11 @@ pub(super) fn copy_in<'a>(rows: impl Iterator<Item = &'a mut [u32]>, planes: &mu
 pub(super) fn copy_out<'a>(rows: impl Iterator<Item = &'a mut [u32]>, planes: &[Plane]) {
     for (row, start) in rows.zip((0..).step_by(PITCH)) {
         if let [plane] = planes {
-            row.copy_from_slice(&plane[start..][..row.len()]);
+            row.copy_from_slice(&plane.0[start..][..row.len()]);
             continue;
         }
         for (word, plane) in planes.iter().enumerate() {
-            row.chunks_exact_mut(planes.len()).zip(&plane[start..]).for_each(|(pixel, from)| pixel[word] = *from);
+            row.chunks_exact_mut(planes.len()).zip(&plane.0[start..]).for_each(|(pixel, from)| pixel[word] = *from);
         }
     }
 }

@@ -106,6 +106,11 @@ impl Bounds {
         }
     }
 
+    /// The pixels of the cell at (x, y) in a grid whose side is `1 << bits`.
+    pub fn of_cell(x: i32, y: i32, bits: u32) -> Self {
+        Self { left: x << bits, bottom: y << bits, right: ((x + 1) << bits) - 1, top: ((y + 1) << bits) - 1 }
+    }
+
     pub fn is_empty(self) -> bool {
         (self.left > self.right) | (self.bottom > self.top)
     }

@@ -7,6 +7,7 @@ use lanepipe_builtins::state::State;
 use lanepipe_ir::{Axis, Bool, Builder, F32, I32, Place, Pointer, Val, layout};
 
 use super::Stage;
+use crate::engine::heartbeat;
 use crate::raster::interface::{Import, Interface, Interpolation, POSITION};
 use crate::raster::setup::Setup;
 use crate::raster::tile::{PITCH, PLANE};
@@ -187,6 +188,7 @@ impl<'a, 'b> Triangle<'a, 'b> {
 
     fn shade(&self, group: &Group<'b>, covered: Bool<'b>) {
         let Kernel { b, shader, interface, state, .. } = self.kernel;
+        heartbeat(b);
         let unclipped = |covered, distance: &Gradient<'b>| distance.at(group.weights()).ge(0.0) & covered;
         let covered = self.clip_distances.iter().fold(covered, unclipped);
 

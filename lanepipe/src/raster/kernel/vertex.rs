@@ -3,6 +3,7 @@
 use lanepipe_ir::{Pointer, layout};
 
 use super::Stage;
+use crate::engine::heartbeat;
 use crate::raster::interface::{ID_INPUTS, Interface};
 
 /// The most vertices in one job. The kernel's inputs and outputs are rows of this many words, one for each scalar.
@@ -27,6 +28,7 @@ pub(in crate::raster) fn build(shader: &Stage, interface: &Interface) {
         let job = b.job::<VertexJob>();
         let (count, width) = (job.at(VertexJob::count()).load(), b.group_width());
         b.count(0, count, width * b.group_height(), |first| {
+            heartbeat(b);
             let row = |rows, row: u32| job.at(rows).follow().offset(first).offset(row as i32 * ROW as i32);
             let mut inputs = (0..).map(|index| row(VertexJob::inputs(), index).read_block(width).into());
             b.when((first + b.lane_y() * width + b.lane_x()).lt(count), || {
