@@ -88,14 +88,25 @@ pub enum Error {
 
 /// Turns a module in scalar form into [`Form::Registers`](crate::Form).
 pub fn compile(mut module: Module, machine: &Machine) -> Result<Module, Error> {
+    check(&module, "building");
     optimise(&mut module, machine);
+    check(&module, "optimising");
     mask(&mut module)?;
+    check(&module, "masking");
     promote(&mut module);
     simplify(&mut module);
     remove_dead_code(&mut module);
     let lanes = lanes::choose(&module, machine);
     split(&mut module, machine, lanes);
+    check(&module, "splitting");
     Ok(module)
+}
+
+/// In a debug build, a stage that breaks a rule is named at once.
+fn check(module: &Module, stage: &str) {
+    if cfg!(debug_assertions) {
+        crate::verify(module).unwrap_or_else(|error| panic!("after {stage}: {error}\n{module}"));
+    }
 }
 
 /// The passes that keep a module in scalar form.

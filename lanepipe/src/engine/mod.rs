@@ -14,3 +14,6 @@ mod watch;
 pub(crate) use crew::Crew;
 pub(crate) use kernel::{Kernel, Worker};
 pub(crate) use watch::{Session, Watch, heartbeat};
+
+#[cfg(test)]
+mod tests;

@@ -116,9 +116,18 @@ impl<'m> Masker<'_, 'm> {
             self.values.bind(&self.source.labels[label], &results);
             self.may_be_idle = was_idle || self.leaky.contains(label);
         }
-        if let Some(jump) = block.jump.as_ref().filter(|_| self.out.reachable()) {
-            self.jump(jump);
+        match &block.jump {
+            _ if !self.out.reachable() => {}
+            Some(jump) => self.jump(jump),
+            // Every lane has left the last construct, some one way and some another.
+            None => self.go_on_with_others(),
         }
+    }
+
+    /// Goes on with the lanes that wait at the innermost divergent construct, now that the active ones have parked.
+    fn go_on_with_others(&mut self) {
+        let innermost = self.open.iter().rev().find(|open| open.parking.is_some()).expect("lanes park in one");
+        self.out.jump(innermost.target, Vec::new());
     }
 
     fn block(&mut self, block: &'m Block) -> Block {
@@ -152,8 +161,7 @@ impl<'m> Masker<'_, 'm> {
             self.store(arrived, now);
         }
         self.open[position].parking = Some(parking);
-        let innermost = self.open.iter().rev().find(|open| open.parking.is_some()).expect("there is this one");
-        self.out.jump(innermost.target, Vec::new());
+        self.go_on_with_others();
     }
 
     /// Translates the construct at `label` with `emit`, which is given the new label and returns what arrives there.
