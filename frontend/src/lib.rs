@@ -1,8 +1,11 @@
 //! The GLSL front end. Internal to lanepipe, with no stable interface.
 
+pub mod constant;
 mod diagnostic;
 pub mod limits;
+pub mod lower;
 pub mod preprocess;
+pub mod reflect;
 mod source;
 mod token;
 pub mod tree;

@@ -1,0 +1,199 @@
+//! Gathers the uniforms of all stages into one struct, and lists its parts under their OpenGL names.
+
+use cranelift_entity::EntitySet;
+use lanepipe_builtins::state::SAMPLER_UNITS;
+use lanepipe_ir::with_stack;
+use rustc_hash::FxHashMap;
+
+use super::layout::{Form, Layout, Rules};
+use super::{Block, Reflection, Sampler, Strides, Uniform};
+use crate::tree::{BlockId, Membership, Storage, Unit, Variable, VariableId};
+use crate::types::{Field, Type};
+use crate::{Diagnostic, Severity, Span};
+
+/// The most components in all the uniforms of a program.
+const MOST_COMPONENTS: u32 = 1 << 20;
+
+/// Finds each stage's uniform variables in the program's memory.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Directory {
+    /// A struct with a member for each block, and for each uniform outside one.
+    pub root: Layout,
+    /// Each member's position, by whether it is a block and by name.
+    positions: FxHashMap<(bool, String), u32>,
+    /// Each member's first texture unit. Only those in use get any.
+    first_units: Vec<u32>,
+}
+
+impl Directory {
+    /// The member of the root that is or holds `variable`, and its first texture unit.
+    pub fn find(&self, unit: &Unit, variable: &Variable) -> (u32, u32) {
+        let position = self.positions[&key(unit, variable)];
+        (position, self.first_units[position as usize])
+    }
+}
+
+fn block_of(variable: &Variable) -> Option<BlockId> {
+    variable.block.map(|(Membership::Instance(block) | Membership::Member(block, _))| block)
+}
+
+fn key(unit: &Unit, variable: &Variable) -> (bool, String) {
+    let block = block_of(variable);
+    (block.is_some(), block.map_or(&variable.name, |block| &unit[block].name).clone())
+}
+
+/// A member of the root, as its first declaration has it.
+struct Entry<'a> {
+    unit: &'a Unit,
+    variable: &'a Variable,
+    used: bool,
+    initial: Option<&'a [u32]>,
+}
+
+impl Entry<'_> {
+    fn ty(&self) -> Type {
+        match self.variable.block {
+            Some(Membership::Member(block, _)) => Type::Struct(self.unit[block].members),
+            _ => self.variable.ty,
+        }
+    }
+
+    fn components(&self) -> u32 {
+        self.unit.types.words(self.ty())
+    }
+
+    fn layout(&self) -> (String, Layout) {
+        let (name, types) = (key(self.unit, self.variable).1, &self.unit.types);
+        let Some(block) = block_of(self.variable) else { return (name, Layout::new(types, self.ty(), Rules::Tight)) };
+        let member = |field: &Field| {
+            (field.name.clone(), Layout::new(types, field.ty, Rules::Std140 { row_major: field.qualifiers.row_major }))
+        };
+        let (members, rules) = (types[self.unit[block].members].fields.iter(), Rules::Std140 { row_major: false });
+        let layout = Layout::structure(name.clone(), members.map(member), rules);
+        match types.as_array(self.ty()) {
+            Some(array) => (name, layout.repeated(array.len, rules)),
+            None => (name, layout),
+        }
+    }
+}
+
+fn error(span: Span, message: String) -> Diagnostic {
+    Diagnostic { severity: Severity::Error, message, span }
+}
+
+/// A reflection without the stages' interfaces. Each stage comes with the variables that it uses.
+pub(super) fn lay_out(stages: &[(&Unit, EntitySet<VariableId>)]) -> Result<Reflection, Diagnostic> {
+    let mut directory = Directory::default();
+    let entries = gather(stages, &mut directory.positions);
+    let mut components = 0_u32;
+    for entry in &entries {
+        components = components.saturating_add(entry.components());
+        if components > MOST_COMPONENTS {
+            let message = format!("the uniforms are past the limit of {MOST_COMPONENTS} components");
+            return Err(error(entry.variable.span, message));
+        }
+    }
+    directory.root = Layout::structure("Uniforms".into(), entries.iter().map(Entry::layout), Rules::Tight);
+
+    let reflection = Reflection { initial: vec![0; directory.root.words as usize], ..Reflection::default() };
+    let mut lister = Lister { reflection, used: false, units: 0 };
+    for (entry, member) in entries.iter().zip(directory.root.members()) {
+        directory.first_units.push(lister.units);
+        lister.used = entry.used;
+        match entry.variable.block {
+            None => lister.value(member.name.clone(), &member.layout, member.offset),
+            Some(membership) => lister.blocks(&member.name, membership, &member.layout, member.offset),
+        }
+        if lister.units as usize > SAMPLER_UNITS {
+            return Err(error(
+                entry.variable.span,
+                format!("more than the limit of {SAMPLER_UNITS} samplers are used"),
+            ));
+        }
+        let words = lister.reflection.initial[member.offset as usize..].iter_mut();
+        words.zip(entry.initial.unwrap_or_default()).for_each(|(word, &bits)| *word = bits);
+    }
+    Ok(Reflection { directory, ..lister.reflection })
+}
+
+fn gather<'a>(
+    stages: &[(&'a Unit, EntitySet<VariableId>)],
+    positions: &mut FxHashMap<(bool, String), u32>,
+) -> Vec<Entry<'a>> {
+    let mut entries = Vec::new();
+    for &(unit, ref used) in stages {
+        for &id in unit.globals.iter().filter(|&&id| unit[id].storage == Storage::Uniform) {
+            let (variable, used) = (&unit[id], used.contains(id));
+            if variable.is_builtin() && !used {
+                continue;
+            }
+            let new = Entry { unit, variable, used, initial: variable.value.map(|value| &unit[value]) };
+            let position = *positions.entry(key(unit, variable)).or_insert(entries.len() as u32);
+            let Some(old) = entries.get_mut(position as usize) else {
+                entries.push(new);
+                continue;
+            };
+            // An array without a size may have come out longer in this stage.
+            if new.components() > old.components() {
+                (old.unit, old.variable) = (unit, variable);
+            }
+            old.used |= used;
+            old.initial = old.initial.or(new.initial);
+        }
+    }
+    entries
+}
+
+struct Lister {
+    reflection: Reflection,
+    /// Whether the current entry is.
+    used: bool,
+    /// The texture units given out.
+    units: u32,
+}
+
+impl Lister {
+    fn blocks(&mut self, name: &str, membership: Membership, layout: &Layout, offset: u32) {
+        let prefix = if let Membership::Instance(_) = membership { format!("{name}.") } else { String::new() };
+        let mut list = |name, layout: &Layout, offset| {
+            let first = self.reflection.uniforms.len();
+            self.members(&prefix, layout, offset);
+            let members = first..self.reflection.uniforms.len();
+            self.reflection.blocks.push(Block { name, words: offset..offset + layout.words, members });
+        };
+        match layout.form {
+            Form::Array { ref element, len, stride } => {
+                (0..len).for_each(|index| list(format!("{name}[{index}]"), element, offset + index * stride));
+            }
+            _ => list(name.into(), layout, offset),
+        }
+    }
+
+    fn members(&mut self, prefix: &str, layout: &Layout, offset: u32) {
+        for member in layout.members() {
+            with_stack(|| self.value(format!("{prefix}{}", member.name), &member.layout, offset + member.offset));
+        }
+    }
+
+    fn value(&mut self, name: String, layout: &Layout, offset: u32) {
+        let (element, len, stride) = match layout.form {
+            Form::Sampler(ty) => {
+                let unit = self.used.then_some(self.units);
+                self.units += u32::from(self.used);
+                let sampler = Sampler { name, target: ty.target, number: ty.scalar, shadow: ty.shadow, unit };
+                return self.reflection.samplers.push(sampler);
+            }
+            Form::Struct { .. } => return self.members(&(name + "."), layout, offset),
+            Form::Array { ref element, len, stride } => (&**element, Some(len), stride),
+            _ => (layout, None, 0),
+        };
+        if let Some((ty, strides)) = element.as_numeric() {
+            let strides = Strides { element: stride, ..strides };
+            self.reflection.uniforms.push(Uniform { name, ty, len, offset, strides, used: self.used });
+        } else {
+            for index in 0..len.unwrap_or(0) {
+                self.value(format!("{name}[{index}]"), element, offset + index * stride);
+            }
+        }
+    }
+}
