@@ -42,8 +42,8 @@ impl Rules<'_> {
     fn function(&mut self, id: FunctionId, function: &Function) {
         self.construct(id, function.exit, std::slice::from_ref(&function.body));
         if self.module.form != Form::Scalar {
-            let status = self.graph.value(id, function.labels[function.exit][0]);
-            self.graph.implies(self.graph.label(id, function.exit), status);
+            // Even a function whose last call is about to go returns a status.
+            self.graph.assert(self.graph.value(id, function.labels[function.exit][0]));
         }
     }
 
