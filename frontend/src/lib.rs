@@ -2,6 +2,8 @@
 
 pub mod constant;
 mod diagnostic;
+mod dump;
+mod hash_names;
 pub mod limits;
 pub mod lower;
 pub mod preprocess;
@@ -13,6 +15,8 @@ pub mod types;
 mod version;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Severity, Strictness};
+pub use dump::Dump;
+pub use hash_names::{hash_names, hashed_name};
 pub use preprocess::{Preprocessed, preprocess};
 pub use source::{Location, SourceId, Sources, Span};
 pub use token::{Punct, Symbol, Symbols, Token, TokenKind};

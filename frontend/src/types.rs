@@ -245,6 +245,11 @@ impl Types {
         self.structs.iter()
     }
 
+    /// Every struct, for renaming.
+    pub(crate) fn structs_mut(&mut self) -> impl Iterator<Item = &mut Struct> {
+        self.structs.values_mut()
+    }
+
     /// The description of `ty`, if it is an array.
     pub fn as_array(&self, ty: Type) -> Option<Array> {
         if let Type::Array(id) = ty { Some(self[id]) } else { None }
