@@ -11,3 +11,21 @@ pub const NESTING: usize = 256;
 
 /// The tokens that macro expansion may handle on the way, since a macro can work for ever and yield nothing.
 pub const EXPANSION_WORK: usize = 4 * TOKENS;
+
+/// The bytes of the variables of one invocation: the globals, and the locals of its deepest chain of calls.
+pub const VARIABLE_BYTES: usize = 1 << 20;
+
+/// The bytes of the uniforms of one stage.
+pub const UNIFORM_BYTES: usize = 16 << 20;
+
+/// The components that a unit's constant expressions read and make, all together.
+pub const FOLDED_WORDS: usize = 8 * TOKENS;
+
+/// The locations of a vertex shader's inputs.
+pub const VERTEX_ATTRIBUTES: usize = 16;
+
+/// The components that a vertex shader passes to a fragment shader.
+pub const VARYING_COMPONENTS: usize = 128;
+
+/// The elements of `gl_ClipDistance`.
+pub const CLIP_DISTANCES: usize = 8;

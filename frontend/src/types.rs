@@ -50,6 +50,19 @@ pub struct Sampler {
     pub multisample: bool,
 }
 
+impl Sampler {
+    /// Every sampler type of GLSL 3.30.
+    pub fn all() -> impl Iterator<Item = Sampler> {
+        use Target::*;
+        let sampler = |target, scalar, shadow, multisample| Sampler { target, scalar, shadow, multisample };
+        let colors = [Scalar::Float, Scalar::Int, Scalar::Uint].into_iter().flat_map(move |scalar| {
+            let plain = [D2, D3, Cube, D1, Rect, D1Array, D2Array, Buffer].map(|t| sampler(t, scalar, false, false));
+            plain.into_iter().chain([D2, D2Array].map(|target| sampler(target, scalar, false, true)))
+        });
+        colors.chain([D1, D2, Cube, Rect, D1Array, D2Array].map(|target| sampler(target, Scalar::Float, true, false)))
+    }
+}
+
 impl fmt::Display for Sampler {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let shape = match self.target {
@@ -176,8 +189,16 @@ pub struct Struct {
     pub name: String,
     /// In the order of declaration.
     pub fields: Vec<Field>,
+    positions: FxHashMap<String, u32>,
     words: u32,
     contents: Contents,
+}
+
+impl Struct {
+    /// The index of the field of this name.
+    pub fn position(&self, name: &str) -> Option<u32> {
+        self.positions.get(name).copied()
+    }
 }
 
 /// A member of a struct or of an interface block.
@@ -225,7 +246,20 @@ impl Types {
     }
 
     /// Adds a struct that differs from every other, and fills in its fields' offsets.
-    pub fn structure(&mut self, name: String, mut fields: Vec<Field>) -> StructId {
+    pub fn structure(&mut self, name: String, fields: Vec<Field>) -> StructId {
+        self.structs.push(self.lay_out(name, fields))
+    }
+
+    /// Changes the types of the members of a block, which no other struct contains.
+    pub(crate) fn retype_fields(&mut self, id: StructId, mut retype: impl FnMut(&mut Types, u32, Type) -> Type) {
+        let Struct { name, mut fields, .. } = self[id].clone();
+        for (index, field) in (0..).zip(&mut fields) {
+            field.ty = retype(self, index, field.ty);
+        }
+        self.structs[id] = self.lay_out(name, fields);
+    }
+
+    fn lay_out(&self, name: String, mut fields: Vec<Field>) -> Struct {
         let (mut words, mut contents) = (0u32, Contents::default());
         for field in &mut fields {
             field.offset = words;
@@ -237,7 +271,8 @@ impl Types {
             contents.integer |= inner.integer;
             contents.depth = contents.depth.max(inner.depth + 1);
         }
-        self.structs.push(Struct { name, fields, words, contents })
+        let positions = fields.iter().map(|field| field.name.clone()).zip(0..).collect();
+        Struct { name, fields, positions, words, contents }
     }
 
     /// Every struct. Each comes after those that its fields use.
@@ -253,6 +288,20 @@ impl Types {
     /// The description of `ty`, if it is an array.
     pub fn as_array(&self, ty: Type) -> Option<Array> {
         if let Type::Array(id) = ty { Some(self[id]) } else { None }
+    }
+
+    /// Whether `ty` is an array that has no size yet.
+    pub(crate) fn is_unsized(&self, ty: Type) -> bool {
+        self.as_array(ty).is_some_and(|array| array.len == 0)
+    }
+
+    /// The locations that a vertex input or a fragment output takes: one for each vector or scalar in it.
+    pub fn locations(&self, ty: Type) -> u32 {
+        match ty {
+            Type::Array(id) => self.locations(self[id].element).saturating_mul(self[id].len),
+            Type::Matrix { columns, .. } => columns.into(),
+            _ => 1,
+        }
     }
 
     /// The element type of an array; any other type itself.

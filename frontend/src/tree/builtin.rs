@@ -1,5 +1,7 @@
 //! What the built-in functions compute. Their names and types are in the table of signatures.
 
+use super::Precision;
+
 /// A built-in function. Its overloads share an id and differ in their arguments' types.
 ///
 /// `ftransform()` has none: the checker writes it as `gl_ModelViewProjectionMatrix * gl_Vertex`.
@@ -129,5 +131,17 @@ impl Builtin {
     pub fn folds(self) -> bool {
         use Builtin::*;
         !matches!(self, Modf | Noise | Texture(_) | TexelFetch { .. } | TextureSize)
+    }
+
+    /// The precision of the result in GLSL ES, where it is not the highest of the arguments'.
+    pub(crate) fn fixed_precision(self, first_argument: Precision) -> Option<Precision> {
+        use Builtin::*;
+        match self {
+            Texture(_) | TexelFetch { .. } => Some(first_argument),
+            TextureSize | FloatBitsToInt | FloatBitsToUint | IntBitsToFloat | UintBitsToFloat => Some(Precision::High),
+            PackSnorm2x16 | PackUnorm2x16 | PackHalf2x16 | UnpackSnorm2x16 | UnpackUnorm2x16 => Some(Precision::High),
+            UnpackHalf2x16 => Some(Precision::Medium),
+            _ => None,
+        }
     }
 }

@@ -100,7 +100,7 @@ pub struct Qualifiers {
 }
 
 /// How a variable belongs to an interface block.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Membership {
     /// It is the block's named instance: a struct of the members, or an array of such.
     Instance(BlockId),
@@ -195,6 +195,8 @@ pub struct Function {
     pub precision: Precision,
     /// A [`StmtKind::Block`](super::StmtKind::Block), unless there is only a prototype.
     pub body: Option<StmtId>,
+    /// The variables that the body declares.
+    pub locals: Vec<VariableId>,
     /// Each call of a user's function in the body.
     pub calls: Vec<(FunctionId, Span)>,
     /// Its name in the definition, or else in the first prototype.

@@ -99,6 +99,12 @@ impl Swizzle {
     pub fn indices(&self) -> &[u8] {
         &self.indices[..self.len.into()]
     }
+
+    /// Whether it names a component twice.
+    pub fn repeats(&self) -> bool {
+        let indices = self.indices();
+        (1..indices.len()).any(|at| indices[..at].contains(&indices[at]))
+    }
 }
 
 /// An operator with one operand. A unary `+` leaves no node.

@@ -7,17 +7,20 @@
 //! - Chains of operators are as deep as they are long, so recursion over them goes through `with_stack`.
 //! - No function that is called is recursive, and after linking each has a body.
 
+mod arrays;
 mod builtin;
 mod declaration;
 mod expr;
 mod stmt;
 
+use std::fmt;
 use std::ops::Index;
 
 use cranelift_entity::PrimaryMap;
 
-use crate::Version;
-use crate::types::Types;
+use crate::types::{Type, Types};
+use crate::{Span, Version};
+pub(crate) use arrays::ArrayOwner;
 pub use builtin::{Builtin, Lod, Lookup};
 pub use declaration::*;
 pub use expr::*;
@@ -30,6 +33,12 @@ pub enum ShaderStage {
     Vertex,
     /// It runs for each pixel of a primitive.
     Fragment,
+}
+
+impl fmt::Display for ShaderStage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["vertex", "fragment"][*self as usize])
+    }
 }
 
 /// What stands at the top level of a source and has code.
@@ -66,6 +75,10 @@ pub struct Unit {
     pub globals: Vec<VariableId>,
     /// Definitions and initialisers, in the order of the source.
     pub items: Vec<Item>,
+    /// Each call of a user's function in an [`Item::Initializer`].
+    pub initializer_calls: Vec<(FunctionId, Span)>,
+    /// Whether `#pragma STDGL invariant(all)` makes every output invariant.
+    pub all_invariant: bool,
 }
 
 impl Unit {
@@ -83,6 +96,8 @@ impl Unit {
             words: Vec::new(),
             globals: Vec::new(),
             items: Vec::new(),
+            initializer_calls: Vec::new(),
+            all_invariant: false,
         }
     }
 
@@ -94,6 +109,11 @@ impl Unit {
     /// The global variable of this name.
     pub fn global(&self, name: &str) -> Option<VariableId> {
         self.globals.iter().copied().find(|&id| self[id].name == name)
+    }
+
+    /// The types of a function's parameters.
+    pub fn parameter_types(&self, function: FunctionId) -> impl Iterator<Item = Type> {
+        self[function].parameters.iter().map(|&parameter| self[parameter].ty)
     }
 
     /// The value of `expr`, if it is a constant.

@@ -1,0 +1,112 @@
+//! Which parts of GLSL a unit may use.
+
+use crate::preprocess::Behavior;
+use crate::tree::ShaderStage;
+use crate::{Preprocessed, Version};
+
+const NEVER: u16 = Version::NEVER;
+
+/// The versions and extensions that have some part of the language.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Feature {
+    desktop: u16,
+    es: u16,
+    extensions: &'static [&'static str],
+    dropped_from_core: bool,
+    dropped_from_es_300: bool,
+    stage: Option<ShaderStage>,
+}
+
+impl Feature {
+    pub const ALWAYS: Feature = Feature::since(110, 100);
+    pub const DESKTOP: Feature = Feature::desktop(110);
+    /// The state of the fixed-function pipeline.
+    pub const COMPATIBILITY: Feature = Feature { dropped_from_core: true, ..Feature::DESKTOP };
+    /// What GLSL ES 3.00 removed.
+    pub const LEGACY: Feature = Feature { dropped_from_es_300: true, ..Feature::ALWAYS };
+    pub const GLSL_120: Feature = Feature::since(120, 300);
+    pub const GLSL_130: Feature = Feature::since(130, 300);
+    pub const PRECISION: Feature = Feature::since(130, 100);
+    pub const UNIFORM_BLOCKS: Feature = Feature::since(140, 300).or(&["GL_ARB_uniform_buffer_object"]);
+    pub const LOCATIONS: Feature = Feature::since(330, 300).or(&["GL_ARB_explicit_attrib_location"]);
+    pub const COORD_CONVENTIONS: Feature = Feature::desktop(150).or(&["GL_ARB_fragment_coord_conventions"]);
+
+    pub const fn since(desktop: u16, es: u16) -> Feature {
+        Feature { desktop, es, extensions: &[], dropped_from_core: false, dropped_from_es_300: false, stage: None }
+    }
+
+    pub const fn desktop(number: u16) -> Feature {
+        Feature::since(number, NEVER)
+    }
+
+    pub const fn extension(extensions: &'static [&'static str]) -> Feature {
+        Feature::since(NEVER, NEVER).or(extensions)
+    }
+
+    /// The same, also brought by any of these extensions.
+    pub const fn or(self, extensions: &'static [&'static str]) -> Feature {
+        Feature { extensions, ..self }
+    }
+
+    /// The same, in one stage alone.
+    pub const fn only(self, stage: ShaderStage) -> Feature {
+        Feature { stage: Some(stage), ..self }
+    }
+}
+
+/// The version, stage and extensions of a unit.
+#[derive(Clone, Debug)]
+pub(crate) struct Language {
+    pub version: Version,
+    pub stage: ShaderStage,
+    extensions: Vec<&'static str>,
+}
+
+impl Language {
+    pub fn new(source: &Preprocessed, stage: ShaderStage) -> Language {
+        let mut extensions = Vec::new();
+        for extension in &source.extensions {
+            if extension.behavior != Behavior::Disable && !extensions.contains(&extension.name) {
+                extensions.push(extension.name);
+            }
+        }
+        extensions.retain(|name| source.enables(name));
+        Language { version: source.version, stage, extensions }
+    }
+
+    pub fn has(&self, feature: Feature) -> bool {
+        let in_version = self.version.at_least(feature.desktop, feature.es) && !self.dropped(feature);
+        self.stage_has(feature) && (in_version || feature.extensions.iter().any(|name| self.extensions.contains(name)))
+    }
+
+    /// Whether some version has the feature in this stage.
+    pub fn stage_has(&self, feature: Feature) -> bool {
+        feature.stage.is_none_or(|stage| stage == self.stage)
+    }
+
+    fn dropped(&self, feature: Feature) -> bool {
+        match self.version.profile {
+            crate::Profile::Es => feature.dropped_from_es_300 && self.version.number >= 300,
+            crate::Profile::Core => feature.dropped_from_core && !self.extensions.contains(&"GL_ARB_compatibility"),
+            crate::Profile::Compatibility => false,
+        }
+    }
+
+    /// Says why `what`, which belongs to a feature that the unit lacks, cannot be used.
+    pub fn lacks(&self, feature: Feature, what: &str) -> String {
+        if !self.stage_has(feature) {
+            return format!("{what} is not available in a {} shader", self.stage);
+        }
+        let first = if self.version.is_es() { feature.es } else { feature.desktop };
+        let mut remedies = Vec::new();
+        if first != NEVER && first > self.version.number {
+            remedies.push(format!("`#version {first}{}`", if self.version.is_es() { " es" } else { "" }));
+        } else if feature.dropped_from_core && !self.version.is_es() {
+            remedies.push("the compatibility profile".into());
+        }
+        let for_this_flavour = |name: &&&str| name.starts_with("GL_ARB") != self.version.is_es();
+        remedies.extend(feature.extensions.iter().find(for_this_flavour).map(|name| format!("the extension {name}")));
+        let needs = if remedies.is_empty() { "" } else { ": it needs " };
+        format!("{what} is not available in {}{needs}{}", self.version, remedies.join(" or "))
+    }
+}

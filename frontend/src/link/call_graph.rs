@@ -1,0 +1,82 @@
+//! The call graph: no recursion, and a bound on the variables of one invocation.
+
+use cranelift_entity::SecondaryMap;
+
+use crate::tree::{FunctionId, Storage, Unit, VariableId};
+use crate::{Diagnostics, limits};
+
+#[derive(Clone, Copy, Default)]
+enum Visit {
+    #[default]
+    Unseen,
+    Open,
+    /// The words that it and its deepest chain of calls hold.
+    Done(u64),
+}
+
+/// Reports recursion, and variables past [`limits::VARIABLE_BYTES`].
+pub fn check_calls(unit: &Unit, diagnostics: &mut Diagnostics) {
+    let words = |&variable: &VariableId| match unit[variable].storage {
+        Storage::Const | Storage::Uniform => 0,
+        _ => u64::from(unit.types.words(unit[variable].ty)),
+    };
+    let mut visits = SecondaryMap::<FunctionId, Visit>::new();
+    let mut deepest = (0, crate::Span::default());
+    for root in unit.functions.keys() {
+        let mut path = vec![(root, unit[root].calls.iter())];
+        while let Some((id, calls)) = path.last_mut() {
+            let (id, function) = (*id, &unit[*id]);
+            if let Visit::Done(_) = visits[id] {
+                break;
+            }
+            visits[id] = Visit::Open;
+            match calls.next().map(|&(callee, span)| (callee, span, visits[callee])) {
+                Some((callee, _, Visit::Unseen)) => path.push((callee, unit[callee].calls.iter())),
+                Some((callee, span, Visit::Open)) => {
+                    diagnostics
+                        .error(span, format!("this call of `{}` is recursive, which GLSL forbids", unit[callee].name));
+                }
+                Some((_, _, Visit::Done(_))) => {}
+                None => {
+                    let below =
+                        function.calls.iter().map(|call| if let Visit::Done(n) = visits[call.0] { n } else { 0 });
+                    let own: u64 = function.parameters.iter().chain(&function.locals).map(words).sum();
+                    let total = own + below.max().unwrap_or(0);
+                    visits[id] = Visit::Done(total);
+                    deepest = deepest.max((total, function.span));
+                    path.pop();
+                }
+            }
+        }
+    }
+    let bytes = 4 * (deepest.0 + unit.globals.iter().map(words).sum::<u64>());
+    if bytes > limits::VARIABLE_BYTES as u64 {
+        let largest = unit.variables.keys().max_by_key(words).map_or(deepest.1, |variable| unit[variable].span);
+        let limit = limits::VARIABLE_BYTES >> 20;
+        diagnostics
+            .error(largest, format!("one invocation's variables take {bytes} bytes, past the limit of {limit} MiB"));
+    }
+    let uniforms = unit.globals.iter().map(|&id| &unit[id]).filter(|variable| variable.storage == Storage::Uniform);
+    let mut bytes = 0;
+    for uniform in uniforms {
+        bytes += 4 * unit.types.words(uniform.ty) as usize;
+        if bytes > limits::UNIFORM_BYTES {
+            let limit = limits::UNIFORM_BYTES >> 20;
+            return diagnostics.error(uniform.span, format!("the uniforms take more than the limit of {limit} MiB"));
+        }
+    }
+}
+
+/// Reports each function that `main` or an initialiser reaches, but that has no body.
+pub fn check_definitions(unit: &Unit, main: FunctionId, diagnostics: &mut Diagnostics) {
+    let mut reached = SecondaryMap::<FunctionId, bool>::new();
+    let mut calls: Vec<_> = unit[main].calls.iter().chain(&unit.initializer_calls).rev().collect();
+    while let Some(&(callee, span)) = calls.pop() {
+        if !std::mem::replace(&mut reached[callee], true) {
+            if unit[callee].body.is_none() {
+                diagnostics.error(span, format!("`{}` is declared but never defined", unit[callee].name));
+            }
+            calls.extend(unit[callee].calls.iter().rev());
+        }
+    }
+}
