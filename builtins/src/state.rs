@@ -170,13 +170,11 @@ layout! {
     pub struct SamplerState {
         /// The texels, each a whole number of words.
         live texels: Pointer<u32>,
-        /// Read only if `has_footprints`. A plane for each channel, indexed as the texels are, whose word holds that
+        /// Read only if `footprint_words` is not zero. For each texel, a word for each channel, which holds that
         /// channel at (x, y), (x + 1, y), (x, y + 1) and (x + 1, y + 1), wrapping around.
         live footprints: Pointer<u32>,
         /// The number of texels in memory, padding included; at least one. Nothing past them is read.
         live texel_count: i32,
-        /// Words from one plane of footprints to the next.
-        live plane_pitch: i32,
         /// Texels from one row to the next, in every level.
         live row_pitch: i32,
         /// Texels from one layer, slice or cube face to the next.
@@ -209,8 +207,8 @@ layout! {
         fixed swizzle: [u16; 4],
         /// For shadow samplers, GL_NEVER to GL_ALWAYS, with the texel on the right.
         fixed compare: u16,
-        /// Whether `footprints` is there. Ahead-of-time code never uses it.
-        fixed has_footprints: u16,
+        /// The words of a texel's footprint: 0, 1, 2 or 4. Ahead-of-time code never uses it.
+        fixed footprint_words: u16,
     }
 }
 
@@ -232,7 +230,6 @@ impl Default for SamplerState {
             texels: Pointer::new(&BLANK),
             footprints: Pointer::default(),
             texel_count: 1,
-            plane_pitch: 0,
             row_pitch: 0,
             layer_pitch: 0,
             size: [1; 3],
@@ -249,7 +246,7 @@ impl Default for SamplerState {
             wrap: [gl::REPEAT; 3],
             swizzle: [gl::ZERO, gl::ZERO, gl::ZERO, gl::ONE],
             compare: gl::LEQUAL,
-            has_footprints: 0,
+            footprint_words: 0,
         }
     }
 }

@@ -91,6 +91,15 @@ pub struct Access {
     pub cell: Cell,
 }
 
+/// A part of the adjacent words that start at an [`Access`], whose index is not negative.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Run {
+    /// The number of words: 2 or 4.
+    pub len: u8,
+    /// Which part, counted from zero.
+    pub part: u8,
+}
+
 /// The one to three operands of an [`Op`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Operands([Value; 3]);
@@ -153,6 +162,8 @@ pub enum Expr {
     },
     /// Memory that does not change while the entry point runs. It may be loaded early, or once for several uses.
     Load(Access),
+    /// A `Load` of one word of a run, all of which is valid. Not in [`Form::Registers`](crate::Form).
+    LoadWord(Access, Run),
     /// Memory that may change, or be valid only here. It is read in order, each time.
     Read(Access),
     /// The word at `index + x + y * stride` for the lane at (x, y). The index and the stride are uniform.
@@ -166,6 +177,10 @@ pub enum Expr {
     Any(Value),
     /// The value in that column (`X`) or row (`Y`) of the lane's quad. Not in scalar form.
     Neighbour(Axis, Side, Value),
+    /// The runs of each four lanes, laid end to end and cut into parts of four words. Not in scalar form.
+    LoadRuns(Access, Run),
+    /// In each four lanes, the two even or odd lanes of one value and then those of the other. Not in scalar form.
+    Unzip(Side, Value, Value),
 }
 
 impl Expr {
@@ -196,7 +211,10 @@ impl Expr {
             }
             Expr::Element { base, index, .. }
             | Expr::Load(Access { base, index, .. })
+            | Expr::LoadWord(Access { base, index, .. }, _)
+            | Expr::LoadRuns(Access { base, index, .. }, _)
             | Expr::Read(Access { base, index, .. }) => [base, index].into_iter().for_each(visit),
+            Expr::Unzip(_, a, b) => [a, b].into_iter().for_each(visit),
             Expr::Derivative(_, value)
             | Expr::Field { base: value, .. }
             | Expr::Get(_, value)

@@ -39,7 +39,7 @@ mod text;
 mod verify;
 
 pub use build::{Bool, Builder, Exit, F32, Handle, I32, Local, Operand, Place, RawPlace, Val, Values};
-pub use expr::{Access, Axis, Expr, Geometry, Operands, Root, Scalar, Side, Type, Value};
+pub use expr::{Access, Axis, Expr, Geometry, Operands, Root, Run, Scalar, Side, Type, Value};
 pub use function::{Block, Function, Jump, Label, Stmt, ValueData};
 pub use interpret::{Interpreter, Quad, Trace};
 pub use layout::{Cell, FieldData, Layouts, PointerWidth, Shape, ShapeData, StructData};

@@ -266,7 +266,8 @@ impl Checker<'_> {
     /// The type that a value's expression gives.
     fn expr(&self, value: Value) -> Result<Type> {
         let expr = self.function[value].expr;
-        let is_for_lanes = matches!(expr, Expr::Splat(_) | Expr::Any(_) | Expr::Neighbour(..));
+        let is_for_lanes =
+            matches!(expr, Expr::Splat(_) | Expr::Any(_) | Expr::Neighbour(..) | Expr::LoadRuns(..) | Expr::Unzip(..));
         require!(!is_for_lanes || !self.is_scalar(), "this is not for scalar form");
         match expr {
             Expr::Op(op, operands) => self.op(op, &operands),
@@ -290,6 +291,17 @@ impl Checker<'_> {
                 let ty = self.access(access)?;
                 require!(!ty.varying || is_word(access.cell), "only words are read at a varying index");
                 Ok(ty)
+            }
+            Expr::LoadWord(access, run) | Expr::LoadRuns(access, run) => {
+                require!(
+                    matches!(run.len, 2 | 4) && run.part < run.len && is_word(access.cell),
+                    "a run is 2 or 4 words"
+                );
+                self.access(access)
+            }
+            Expr::Unzip(_, a, b) => {
+                let ty = self.per_lane(self.ty(a)?.scalar);
+                self.expect(a, ty).and(self.expect(b, ty)).map(|()| ty)
             }
             Expr::ReadBlock(access, stride) => self.block_access(access, stride),
             Expr::Get(variable, index) => self.element(variable, index),

@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::types::{I32, I32X4, I64, I64X2};
 use cranelift_codegen::ir::{self as clif, GlobalValueData, InstBuilder, MemFlagsData, StackSlotData, StackSlotKind};
-use lanepipe_ir::{Access, Cell, PointerWidth, Shape, Type, Value, Variable};
+use lanepipe_ir::{Access, Cell, PointerWidth, Run, Shape, Type, Value, Variable};
 
 use super::{Body, Known, SCRATCH, clif_type};
 use crate::REGISTER_LANES;
@@ -150,8 +150,21 @@ impl Body<'_> {
     }
 
     pub(super) fn read_block(&mut self, access: Access, stride: Value) -> clif::Value {
-        let ty = clif_type(Type { scalar: access.cell.scalar(), varying: true });
-        let words = match self.rows(access, stride) {
+        let rows = self.rows(access, stride);
+        self.join(access.cell, rows)
+    }
+
+    pub(super) fn load_runs(&mut self, access: Access, run: Run) -> clif::Value {
+        let (first, indices, lane) = (self.address(access.base), self.value(access.index), run.part * 4 / run.len);
+        let mut address = |lane| self.lane_address(first, indices, 4, lane);
+        let runs = (address(lane), (run.len == 2).then(|| address(lane + 1)));
+        self.join(access.cell, runs)
+    }
+
+    /// The four words at one address, or two at each of two.
+    fn join(&mut self, cell: Cell, addresses: (Address, Option<Address>)) -> clif::Value {
+        let ty = clif_type(Type { scalar: cell.scalar(), varying: true });
+        let words = match addresses {
             (Address { base, offset }, None) => self.at.ins().load(I32X4, UNALIGNED, base, offset),
             (first, Some(second)) => self.by_lanes(I64X2, |body, row| {
                 let Address { base, offset } = [first, second][usize::from(row)];

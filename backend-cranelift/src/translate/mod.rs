@@ -266,18 +266,24 @@ impl Body<'_> {
                 self.at.ins().vany_true(mask)
             }
             Expr::Neighbour(axis, side, of) => self.neighbour(axis, side, of),
-            Expr::Derivative(..) => panic!("derivatives are for scalar form"),
+            Expr::LoadRuns(access, run) => self.load_runs(access, run),
+            Expr::Unzip(side, a, b) => self.shuffle([a, b], |lane| 2 * lane + side as u8),
+            Expr::Derivative(..) | Expr::LoadWord(..) => panic!("the passes leave no {expr:?}"),
             Expr::Param | Expr::Const(_) | Expr::Undef | Expr::Root(_) | Expr::Geometry(_) => self.value(value),
         })
     }
 
     fn neighbour(&mut self, axis: Axis, side: Side, of: Value) -> clif::Value {
-        // A byte's number is its lane's, times four, plus its place in the lane.
-        let bit = if axis == Axis::X { 4 } else { 8 };
-        let bytes = (0..4 * REGISTER_LANES as u8).map(|byte| if side == Side::Odd { byte | bit } else { byte & !bit });
-        let (order, vector) = (self.at.func.dfg.immediates.push(bytes.collect()), self.value(of));
-        let bytes = self.bitcast(I8X16, vector);
-        let shuffled = self.at.ins().shuffle(bytes, bytes, order);
-        self.bitcast(self.type_of(vector), shuffled)
+        let bit = if axis == Axis::X { 1 } else { 2 };
+        self.shuffle([of; 2], |lane| if side == Side::Odd { lane | bit } else { lane & !bit })
+    }
+
+    /// Gives each lane the one that `source` names, where those of the second vector follow those of the first.
+    fn shuffle(&mut self, vectors: [Value; 2], source: impl Fn(u8) -> u8) -> clif::Value {
+        let bytes = (0..4 * REGISTER_LANES as u8).map(|byte| 4 * source(byte / 4) + byte % 4);
+        let (order, vectors) = (self.at.func.dfg.immediates.push(bytes.collect()), vectors.map(|of| self.value(of)));
+        let [a, b] = vectors.map(|vector| self.bitcast(I8X16, vector));
+        let shuffled = self.at.ins().shuffle(a, b, order);
+        self.bitcast(self.type_of(vectors[0]), shuffled)
     }
 }

@@ -156,7 +156,12 @@ impl<'c> Body<'_, 'c> {
                 let neighbour = |lane| if side == Side::Odd { lane | bit } else { lane & !bit };
                 w.permute(self.value(of), (0..unit.lanes()).map(neighbour))
             }
-            Expr::Derivative(..) => panic!("derivatives are for scalar form"),
+            Expr::LoadRuns(access, run) => self.load_runs(access, run),
+            Expr::Unzip(side, a, b) => {
+                let source = |lane: u32| (lane & !3) + (lane >> 1 & 1) * unit.lanes() + (lane & 1) * 2 + side as u32;
+                w.shuffle(self.value(a), self.value(b), (0..unit.lanes()).map(source))
+            }
+            Expr::Derivative(..) | Expr::LoadWord(..) => panic!("the passes leave no {expr:?}"),
             Expr::Param | Expr::Const(_) | Expr::Undef | Expr::Root(_) | Expr::Geometry(_) => self.value(value),
         }
     }

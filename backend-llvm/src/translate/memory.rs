@@ -1,7 +1,7 @@
 //! Loads and stores: of cells, of blocks of words, and of variables.
 
 use inkwell::values::{InstructionOpcode as Opcode, InstructionValue};
-use lanepipe_ir::{Access, Cell, Level, Scalar, Value, Variable};
+use lanepipe_ir::{Access, Cell, Level, Run, Scalar, Value, Variable};
 
 use super::SCRATCH;
 use super::control::Body;
@@ -86,9 +86,21 @@ impl<'c> Body<'_, 'c> {
     }
 
     pub(super) fn read_block(&mut self, access: Access, stride: Value) -> Val<'c> {
-        let (w, (rows, mut len)) = (&self.unit.w, self.rows(access, stride));
-        let row = shaped(self.unit.cell(access.cell), Some(len));
-        let mut parts: Vec<_> = rows.into_iter().map(|address| w.load(row, address, 4).0).collect();
+        let (rows, len) = self.rows(access, stride);
+        self.join(access.cell, rows, len)
+    }
+
+    pub(super) fn load_runs(&mut self, Access { base, index, cell }: Access, run: Run) -> Val<'c> {
+        let (w, base, indices, len) = (&self.unit.w, self.value(base), self.value(index), u32::from(run.len));
+        let lanes = (0..self.unit.lanes()).filter(|lane| lane % 4 * len / 4 == run.part.into());
+        let index = |lane| w.convert(Opcode::ZExt, w.extract(indices, lane), w.int(64));
+        self.join(cell, lanes.map(|lane| w.element(self.unit.cell(cell), base, index(lane))).collect(), len)
+    }
+
+    /// The `len` cells at each address, in one register.
+    fn join(&self, cell: Cell, addresses: Vec<Val<'c>>, mut len: u32) -> Val<'c> {
+        let (w, row) = (&self.unit.w, shaped(self.unit.cell(cell), Some(len)));
+        let mut parts: Vec<_> = addresses.into_iter().map(|address| w.load(row, address, 4).0).collect();
         while parts.len() > 1 {
             len *= 2;
             parts = parts.chunks(2).map(|pair| w.shuffle(pair[0], pair[1], 0..len)).collect();

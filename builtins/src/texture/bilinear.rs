@@ -1,8 +1,8 @@
 //! Bilinear filtering of 8-bit channels in packed 16-bit arithmetic.
 //!
 //! A channel is filtered as two words, its left and its right column, each with the lower texel in the low half.
-//! They come from four gathers of texels, or from one gather of that channel's footprint: a shader that reads one
-//! channel then makes a quarter of the gathers and wraps one corner only. Both ways give the same bits.
+//! They come from four gathers of texels, or from one load of the first one's footprint, which also leaves only one
+//! corner to wrap. Both ways give the same bits.
 
 use std::array::from_fn;
 

@@ -3,7 +3,7 @@
 //! A `unit` is an index into the state's samplers. It must be uniform, and only a constant one lets the JIT drop the
 //! code for the states that it is not in. Results are [`Color`]s, so an integer sampler's are their `to_bits`.
 //!
-//! No coordinate reads out of bounds: there are two loads of texel memory, and each clamps its own index.
+//! No coordinate reads out of bounds: there is one load of texel memory, and it clamps its index.
 
 mod axis;
 mod bilinear;

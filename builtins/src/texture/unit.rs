@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use lanepipe_ir::{Builder, F32, Field, I32, Place};
+use lanepipe_ir::{Builder, F32, Field, I32, Place, Pointer, Run};
 
 use super::Target;
 use crate::control::{is, pick};
@@ -66,18 +66,25 @@ impl<'b> Unit<'b> {
         index.umin(self.at(SamplerState::texel_count()).load() - 1)
     }
 
-    /// A word of the texel at `index`. Past the format's last word, it is that one.
+    /// A word of record `index`, where `words` make a record. Past its last word, it is that one.
+    fn load(self, records: Place<'b, Pointer<u32>>, words: I32<'b>, index: I32<'b>, word: i32) -> I32<'b> {
+        let first = records.follow().offset(self.in_bounds(index) * words);
+        match words.constant() {
+            Some(len @ (2 | 4)) => first.load_word(Run { len: len as u8, part: word.min(len - 1) as u8 }),
+            _ => first.offset((words - 1).min(word)).load(),
+        }
+    }
+
+    /// A word of the texel at `index`.
     pub fn word(self, index: I32<'b>, word: i32) -> I32<'b> {
-        let words = self.format.words().max(1);
-        let first = self.at(SamplerState::texels()).follow();
-        first.offset(self.in_bounds(index) * words + (words - 1).min(word)).load()
+        self.load(self.at(SamplerState::texels()), self.format.words().max(1), index, word)
     }
 
     /// One channel's footprint at `index`, if the unit is known to have footprints.
     pub fn footprint(self, index: I32<'b>, channel: i32) -> Option<I32<'b>> {
-        self.at(SamplerState::has_footprints()).load().constant().filter(|&flag| flag != 0)?;
-        let plane = (self.format.channels - 1).min(channel) * self.at(SamplerState::plane_pitch()).load();
-        Some(self.at(SamplerState::footprints()).follow().offset(self.in_bounds(index) + plane).load())
+        let words = self.at(SamplerState::footprint_words()).load();
+        words.constant().filter(|&words| words != 0)?;
+        Some(self.load(self.at(SamplerState::footprints()), words, index, channel))
     }
 
     /// The colour of the texel at `index`.

@@ -3,7 +3,9 @@
 use std::marker::PhantomData;
 
 use super::{Builder, F32, Handle, I32, Operand, Val};
-use crate::{Access, Cell, Expr, Field, Layout, Module, Pointer, PointerWidth, Root, Scalar, Shape, ShapeData, Stmt};
+use crate::{
+    Access, Cell, Expr, Field, Layout, Module, Pointer, PointerWidth, Root, Run, Scalar, Shape, ShapeData, Stmt,
+};
 
 /// A place whose shape is known only while building, such as a shader's uniforms.
 ///
@@ -153,6 +155,13 @@ impl<'b, T> Place<'b, Pointer<T>> {
     /// See [`RawPlace::follow`].
     pub fn follow(self) -> Place<'b, T> {
         Place(self.0.follow(), PhantomData)
+    }
+}
+
+impl<'b> Place<'b, u32> {
+    /// See [`Expr::LoadWord`]. The run starts at this place.
+    pub fn load_word(self, run: Run) -> I32<'b> {
+        self.0.fetch(|access| Expr::LoadWord(access, run)).i32()
     }
 }
 

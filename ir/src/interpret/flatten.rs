@@ -201,6 +201,10 @@ impl Flattener<'_> {
                 Step::Element { to, base: self.slot(base), index: self.slot(index), size }
             }
             Expr::Load(access) | Expr::Read(access) => Step::Read { to, from: self.address(access, None) },
+            Expr::LoadWord(access, run) => {
+                self.push(Step::Field { to, base: self.slot(access.base), offset: 4 * u32::from(run.part) });
+                Step::Read { to, from: Box::new(Address { base: to, ..*self.address(access, None) }) }
+            }
             Expr::ReadBlock(access, stride) => Step::Read { to, from: self.address(access, Some(stride)) },
             Expr::Get(variable, index) => {
                 let (first, whole) = (self.homes.variables[variable], self.function[value].ty.scalar == Scalar::Ptr);
@@ -210,7 +214,9 @@ impl Flattener<'_> {
                 }
             }
             Expr::Param | Expr::Const(_) | Expr::Undef | Expr::Root(_) | Expr::Geometry(_) => return,
-            Expr::Splat(_) | Expr::Any(_) | Expr::Neighbour(..) => panic!("the interpreter runs scalar form only"),
+            Expr::Splat(_) | Expr::Any(_) | Expr::Neighbour(..) | Expr::LoadRuns(..) | Expr::Unzip(..) => {
+                panic!("the interpreter runs scalar form only")
+            }
         };
         self.push(step);
     }

@@ -17,6 +17,7 @@ mod prologue;
 mod promote;
 mod simplify;
 mod split;
+mod transpose;
 
 pub use dead::remove_dead_code;
 pub use globals::pass_globals;

@@ -210,7 +210,10 @@ impl<'m> Optimiser<'m> {
         let mut time = 0;
         arms.iter().all(|arm| arm.jump.as_ref().is_some_and(|jump| jump.label == label))
             && arms.iter().flat_map(|arm| &arm.stmts).all(|stmt| match *stmt {
-                Stmt::Let(value) if self.expr(value).is_pure() && !matches!(self.expr(value), Expr::Load(_)) => {
+                Stmt::Let(value)
+                    if self.expr(value).is_pure()
+                        && !matches!(self.expr(value), Expr::Load(_) | Expr::LoadWord(..)) =>
+                {
                     time += cost::time(&self.expr(value));
                     time <= FLATTENED_TIME
                 }

@@ -4,12 +4,14 @@
 //! out equal, such as those of a value that depends only on the column, are computed once.
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Machine;
 use super::analysis::usage::usage;
 use super::legalise::legal_op;
 use super::optimiser::Optimiser;
+use super::transpose;
 use crate::{
     Access, Axis, Block, Expr, Extent, Form, Function, FunctionId, Geometry, Label, Module, Op, Scalar, Side, Stmt,
     Type, Value, Variable, VariableData, with_stack,
@@ -81,6 +83,7 @@ fn split_function(module: &Module, shared: &Shared, id: FunctionId) -> Function 
         out: Optimiser::new(module, &source.name, source.values.len() * shared.grid.lanes() as usize / 2),
         parts: SecondaryMap::with_capacity(source.values.len()),
         labels: SecondaryMap::new(),
+        words_used: transpose::words_used(source),
     };
     let exit = splitter.out.function.exit;
     splitter.out.add_label_param(exit, Scalar::I32.into());
@@ -96,6 +99,7 @@ struct Splitter<'m> {
     out: Optimiser<'m>,
     parts: SecondaryMap<Value, Parts<Value>>,
     labels: SecondaryMap<Label, Option<Label>>,
+    words_used: FxHashMap<Access, u32>,
 }
 
 impl<'m> Splitter<'m> {
@@ -198,6 +202,11 @@ impl<'m> Splitter<'m> {
             Expr::Neighbour(Axis::Y, side, of) if self.shared.register.height == 1 => {
                 let columns = self.shared.grid.width;
                 return self.part(of, if side == Side::Odd { part | columns } else { part & !columns });
+            }
+            Expr::LoadWord(access, run) => {
+                let [base, index] = [access.base, access.index].map(|operand| self.part(operand, part));
+                let used = self.words_used[&access];
+                return transpose::load_word(&mut self.out, ty, Access { base, index, ..access }, run, used);
             }
             Expr::ReadBlock(access, stride) => {
                 let (access, stride) = self.block_part(access, stride, part);

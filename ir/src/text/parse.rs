@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::lex::{ParseError, Result, Tokens};
 use super::{AXES, CELLS, SCALARS, SIDES, read_literal};
 use crate::{
-    Access, Block, Expr, Extent, FieldData, Form, Function, FunctionId, Jump, Label, Module, Op, Shape, ShapeData,
+    Access, Block, Expr, Extent, FieldData, Form, Function, FunctionId, Jump, Label, Module, Op, Run, Shape, ShapeData,
     Specialisation, Stmt, StructData, Type, Value, ValueData, Variable, VariableData, with_stack,
 };
 
@@ -223,6 +223,11 @@ impl<'a> Parser<'a> {
         Ok(Access { cell: self.tokens.one_of(CELLS)?, base: self.value()?, index: self.indexed(Self::value)? })
     }
 
+    fn run(&mut self) -> Result<Run> {
+        let number = |this: &mut Self| this.tokens.read("a number", |word| word.parse().ok());
+        Ok(Run { part: number(self)?, len: self.after("of", number)? })
+    }
+
     fn element(&mut self) -> Result<(Variable, Value)> {
         Ok((known(&mut self.tokens, "a variable", &self.names.variables)?, self.indexed(Self::value)?))
     }
@@ -292,6 +297,11 @@ impl<'a> Parser<'a> {
                 Expr::Element { base: self.value()?, shape: self.after(",", Self::shape)?, index: self.next_value()? }
             }
             () if self.tokens.eat("load") => Expr::Load(self.access()?),
+            () if self.tokens.eat("loadword") => Expr::LoadWord(self.access()?, self.after(",", Self::run)?),
+            () if self.tokens.eat("loadruns") => Expr::LoadRuns(self.access()?, self.after(",", Self::run)?),
+            () if self.tokens.eat("unzip") => {
+                Expr::Unzip(self.tokens.one_of(SIDES)?, self.value()?, self.next_value()?)
+            }
             () if self.tokens.eat("read") => Expr::Read(self.access()?),
             () if self.tokens.eat("readblock") => Expr::ReadBlock(self.access()?, self.next_value()?),
             () if self.tokens.eat("get") => self.element().map(|(variable, index)| Expr::Get(variable, index))?,

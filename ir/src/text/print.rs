@@ -200,6 +200,9 @@ impl Printer<'_> {
                 format!("element {}, {}, {}", self.value(base), shape(self.module, id), self.value(index))
             }
             Expr::Load(access) => format!("load {}", self.access(access)),
+            Expr::LoadWord(access, run) => format!("loadword {}, {} of {}", self.access(access), run.part, run.len),
+            Expr::LoadRuns(access, run) => format!("loadruns {}, {} of {}", self.access(access), run.part, run.len),
+            Expr::Unzip(side, a, b) => format!("unzip {} {}", word(SIDES, side), self.values(&[a, b])),
             Expr::Read(access) => format!("read {}", self.access(access)),
             Expr::ReadBlock(access, stride) => format!("readblock {}, {}", self.access(access), self.value(stride)),
             Expr::Get(variable, index) => format!("get {variable}[{}]", self.value(index)),

@@ -142,7 +142,6 @@ pub(crate) fn bind(texture: &Texture, sampler: &Sampler) -> SamplerState {
         texels: Pointer::new(storage.words.as_ptr()),
         footprints: footprints.map_or_else(Pointer::default, |words| Pointer::new(words.as_ptr())),
         texel_count: storage.texel_count() as i32,
-        plane_pitch: storage.texel_count() as i32,
         row_pitch: storage.row_pitch() as i32,
         layer_pitch: storage.layer_pitch as i32,
         size: storage.shape.size(0).map(u32::cast_signed),
@@ -159,6 +158,6 @@ pub(crate) fn bind(texture: &Texture, sampler: &Sampler) -> SamplerState {
         wrap: sampler.wrap.map(Wrap::gl),
         swizzle: sampler.swizzle.map(Swizzle::gl),
         compare: sampler.compare.gl(),
-        has_footprints: footprints.is_some().into(),
+        footprint_words: footprints.map_or(0, |words| (words.len() / storage.texel_count()) as u16),
     }
 }

@@ -1,5 +1,6 @@
 //! A texture's memory, laid out as [`SamplerState`] describes.
 
+use std::array::from_fn;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -124,20 +125,30 @@ impl Storage {
     }
 
     fn build_footprints(&self) -> Vec<u32> {
-        let mut planes = vec![0; self.words.len() * usize::from(self.format.texel().channels)];
+        match self.format.texel().channels {
+            1 => self.footprints_of::<1>(),
+            2 => self.footprints_of::<2>(),
+            _ => self.footprints_of::<4>(),
+        }
+    }
+
+    fn footprints_of<const WORDS: usize>(&self) -> Vec<u32> {
+        let footprint = |corners: [u32; 4]| -> [u32; WORDS] {
+            from_fn(|channel| u32::from_le_bytes(corners.map(|texel| texel.to_le_bytes()[channel])))
+        };
+        let mut footprints = vec![[0; WORDS]; self.words.len()];
         for level in 0..self.levels {
             let [width, height, layers] = self.shape.size(level);
             for (y, layer) in (0..layers).flat_map(|layer| (0..height).map(move |y| (y, layer))) {
                 let [start, above] = [y, (y + 1) % height].map(|y| self.index(level, [0, y, layer]));
                 let [lower, upper] = [start, above].map(|start| &self.words[start..][..width as usize]);
-                for (channel, plane) in planes.chunks_exact_mut(self.words.len()).enumerate() {
-                    let column = |x: usize| lower[x] >> (8 * channel) & 0xff | (upper[x] >> (8 * channel) & 0xff) << 16;
-                    let (last, rest) = plane[start..][..lower.len()].split_last_mut().expect("no side is zero");
-                    (0..).zip(&mut *rest).for_each(|(x, footprint)| *footprint = column(x) | column(x + 1) << 8);
-                    *last = column(rest.len()) | column(0) << 8;
+                let (last, rest) = footprints[start..][..lower.len()].split_last_mut().expect("no side is zero");
+                for (to, (lower, upper)) in rest.iter_mut().zip(lower.windows(2).zip(upper.windows(2))) {
+                    *to = footprint([lower[0], lower[1], upper[0], upper[1]]);
                 }
+                *last = footprint([lower[rest.len()], lower[0], upper[rest.len()], upper[0]]);
             }
         }
-        planes
+        footprints.into_flattened()
     }
 }

@@ -1,6 +1,6 @@
 //! Small programs, each at a corner of the passes.
 
-use lanepipe_ir::{Axis, I32, Scalar};
+use lanepipe_ir::{Axis, I32, Run, Scalar};
 
 use super::{Job, PIXELS, Pixel, SIDE, assert_agreement, compilers, module, uniform};
 
@@ -105,5 +105,21 @@ programs! {
         let own = p.corner + b.lane_y() * SIDE + b.lane_x();
         let outputs = b.job::<Job>().at(Job::outputs()).follow();
         b.when(p.input(0).gt(3), || outputs.offset((p.input(1) & 3) * PIXELS as i32 + own).write(own));
+    }
+}
+
+#[test]
+fn runs_of_words() {
+    for (len, parts) in [(4, [0, 1, 2, 3]), (4, [3, 1, 1, 1]), (4, [2; 4]), (2, [1, 0, 0, 1])] {
+        let module = module(|pixel| {
+            let first = pixel.b.job::<Job>().at(Job::inputs()).follow();
+            let [varying, same] =
+                [pixel.input(0) * 5, uniform(pixel.b, pixel.b.i32(0))].map(|at| first.offset(at & 63));
+            for (plane, part) in parts.into_iter().enumerate() {
+                let run = Run { len, part };
+                pixel.output(plane, varying.load_word(run) + 16 * same.load_word(run));
+            }
+        });
+        assert_agreement("runs", &module, &compilers(&[4, 8, 64]));
     }
 }
