@@ -1,1 +1,75 @@
-//! The lanepipe command: render GLSL shaders without a GPU.
+//! The `lanepipe` command, as a library for its tests. Internal to lanepipe, with no stable interface.
+
+mod args;
+mod bench;
+mod check;
+mod media;
+mod output;
+mod render;
+mod report;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  lanepipe render sea.glsl -o sea.png --time 3
+  lanepipe render sea.glsl -o sea.mp4 --frames 300 --fps 30
+  lanepipe render sea.glsl --size 320x180 --expect sea.png
+  lanepipe check shaders/*.frag
+
+`lanepipe help COMMAND` has more. The exit status is 0 for success, 1 for a failure and 2 for wrong usage.";
+
+/// Render GLSL shaders without a GPU
+#[derive(Parser)]
+#[command(name = "lanepipe", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Draw a picture, a sequence or a video
+    Render(render::Args),
+    /// Time a shader's compilation and its frames
+    Bench(bench::Args),
+    /// Accept or reject each file
+    Check(check::Args),
+    /// Print a script that completes lanepipe's arguments in a shell
+    #[command(after_help = "Example:\n  source <(lanepipe completions bash)")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Does what the process's arguments say, and ends it.
+pub fn main() -> ! {
+    let outcome = match Cli::parse().command {
+        Command::Render(args) => render::run(&args),
+        Command::Bench(args) => bench::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Completions { shell } => completions(shell),
+    };
+    let flushed = outcome.and_then(|code| report::to_stdout(|out| out.flush()).map(|()| code));
+    exit(flushed.map_or_else(|error| report::failure(&error), |code| u8::from(code != ExitCode::SUCCESS)))
+}
+
+/// Ends the process without running its exit handlers, which would wait for LLVM to finish code that nobody needs.
+fn exit(status: u8) -> ! {
+    signal_hook::low_level::exit(status.into())
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "lanepipe", &mut script);
+    report::to_stdout(|out| out.write_all(&script)).map(|()| ExitCode::SUCCESS)
+}
+
+#[test]
+fn the_arguments_are_consistent() {
+    Cli::command().debug_assert();
+}

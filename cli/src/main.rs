@@ -1,3 +1,5 @@
-//! The `lanepipe` binary.
+//! The `lanepipe` command.
 
-fn main() {}
+fn main() {
+    lanepipe_cli::main()
+}

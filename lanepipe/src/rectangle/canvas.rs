@@ -17,8 +17,8 @@ pub(crate) struct Canvas<'a> {
     origin: *mut u8,
     /// Bytes from a row to the one above it.
     pitch: isize,
-    pub(super) size: [usize; 2],
-    pub(super) format: TexelFormat,
+    pub size: [usize; 2],
+    pub format: TexelFormat,
     pixels: PhantomData<&'a mut [u8]>,
 }
 

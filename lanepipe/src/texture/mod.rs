@@ -16,6 +16,7 @@ pub use format::Format;
 use lanepipe_builtins::format::TexelFormat;
 pub(crate) use sampler::bind;
 pub use sampler::{Compare, Filter, Sampler, Swizzle, Wrap};
+pub(crate) use shape::LONGEST_SIDE;
 pub use shape::Shape;
 use storage::Storage;
 

@@ -5,7 +5,7 @@ use lanepipe_builtins::texture::Target;
 use crate::{Error, Result};
 
 /// The most texels on a side, and the most layers.
-const LONGEST_SIDE: u32 = 16384;
+pub(crate) const LONGEST_SIDE: u32 = 16384;
 const LONGEST_BUFFER: u32 = 1 << 27;
 
 /// A texture's kind, and its size in texels at level 0. No side is zero or longer than 16384.

@@ -1,0 +1,109 @@
+//! A texture as the command line names it: a file or a buffer, and then options after commas.
+
+use std::path::Path;
+
+use clap::ValueEnum;
+use lanepipe::{Input, Media, MediaKind, Pass, Sampling, Wrap};
+
+use super::has_extension;
+
+const PASSES: [(&str, Pass); 5] = [
+    ("buffer-a", Pass::BufferA),
+    ("buffer-b", Pass::BufferB),
+    ("buffer-c", Pass::BufferC),
+    ("buffer-d", Pass::BufferD),
+    ("image", Pass::Image),
+];
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FilterName {
+    Nearest,
+    Linear,
+    Mipmap,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum WrapName {
+    Repeat,
+    Clamp,
+    Mirror,
+}
+
+/// How textures are sampled.
+#[derive(Clone, Copy, Default, clap::Args)]
+pub struct SamplingArgs {
+    /// How textures are filtered [default: the dialect's]
+    #[arg(long, value_enum)]
+    filter: Option<FilterName>,
+    /// What lies beyond their edges [default: the dialect's]
+    #[arg(long, value_enum)]
+    wrap: Option<WrapName>,
+}
+
+impl SamplingArgs {
+    pub fn apply(self, input: Input) -> Input {
+        let input = match self.filter {
+            Some(FilterName::Nearest) => input.with_sampling(Sampling::Nearest),
+            Some(FilterName::Linear) => input.with_sampling(Sampling::Linear),
+            Some(FilterName::Mipmap) => input.with_sampling(Sampling::Mipmap),
+            None => input,
+        };
+        match self.wrap {
+            Some(WrapName::Repeat) => input.with_wrap(Wrap::Repeat),
+            Some(WrapName::Clamp) => input.with_wrap(Wrap::Clamp),
+            Some(WrapName::Mirror) => input.with_wrap(Wrap::Mirror),
+            None => input,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct InputArg {
+    input: Input,
+    sampling: SamplingArgs,
+    /// The one pass that it is for.
+    pub pass: Option<Pass>,
+}
+
+impl InputArg {
+    /// Options are taken from the end for as long as they are known, so a file's name may have commas.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let named = |name: &str| PASSES.iter().find(|(known, _)| *known == name).map(|&(_, pass)| pass);
+        let (mut name, mut sampling, mut pass, mut flags) = (text, SamplingArgs::default(), None, Vec::new());
+        while let Some((rest, option)) = name.rsplit_once(',') {
+            if let Ok(filter) = FilterName::from_str(option, false) {
+                sampling.filter = Some(filter);
+            } else if let Ok(wrap) = WrapName::from_str(option, false) {
+                sampling.wrap = Some(wrap);
+            } else if let Some(reader) = option.strip_prefix("for=") {
+                pass = Some(named(reader).ok_or("`for=` takes image or buffer-a to buffer-d")?);
+            } else if ["cube", "srgb", "noflip"].contains(&option) {
+                flags.push(option);
+            } else if option.contains(['.', '/']) || Path::new(name).exists() {
+                break;
+            } else {
+                let known = "nearest, linear, mipmap, repeat, clamp, mirror, cube, srgb, noflip and for=PASS";
+                return Err(format!("there is no option `{option}`; there are {known}"));
+            }
+            name = rest;
+        }
+        let input = named(name).filter(|&pass| pass != Pass::Image).map_or_else(|| file(name, &flags), Input::buffer);
+        Ok(InputArg { input, sampling, pass })
+    }
+
+    pub fn input(&self, defaults: SamplingArgs) -> Input {
+        self.sampling.apply(defaults.apply(self.input.clone()))
+    }
+}
+
+fn file(name: &str, flags: &[&str]) -> Input {
+    let kind = match () {
+        () if flags.contains(&"cube") => MediaKind::Cube,
+        () if has_extension(Path::new(name), "bin") => MediaKind::Volume,
+        () => MediaKind::Picture,
+    };
+    let mut media = Media::new(name, kind);
+    media.flip &= !flags.contains(&"noflip");
+    media.srgb = flags.contains(&"srgb");
+    Input::media(media)
+}

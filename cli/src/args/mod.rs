@@ -1,0 +1,102 @@
+//! The groups of arguments that several commands share.
+
+mod input;
+mod scene;
+pub mod values;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use lanepipe::{Backend, Device, DeviceOptions, Source, Stage};
+pub use scene::SceneArgs;
+
+use crate::report::{self, Usage};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum BackendName {
+    /// Start on Cranelift, and move to LLVM if that pays
+    Auto,
+    /// The fastest frames
+    Llvm,
+    /// The soonest frame
+    Cranelift,
+    /// The slow reference
+    Interp,
+}
+
+/// What runs the shader.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Machine")]
+pub struct DeviceArgs {
+    /// The code generator. Pictures have the same bits on each
+    #[arg(long, value_enum, default_value = "auto")]
+    backend: BackendName,
+    /// Use only the instructions of this CPU, such as x86-64-v3
+    #[arg(long, value_name = "NAME")]
+    cpu: Option<String>,
+    /// Round a * b + c twice, as CPUs without FMA do
+    #[arg(long)]
+    no_fma: bool,
+    /// The threads that draw [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+    /// The pixels that run together: 4, 8, 16, 32 or 64 [default: a choice for each shader]
+    #[arg(long, value_name = "N")]
+    lanes: Option<u32>,
+    /// Fail if one group of pixels runs for longer, as in an endless loop [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = values::duration)]
+    timeout: Option<Duration>,
+}
+
+impl DeviceArgs {
+    pub fn device(&self) -> Result<Device> {
+        let mut options = DeviceOptions::default();
+        options.backend = match self.backend {
+            BackendName::Auto => Backend::Auto,
+            BackendName::Llvm => Backend::Llvm,
+            BackendName::Cranelift => Backend::Cranelift,
+            BackendName::Interp => Backend::Interpreter,
+        };
+        (options.cpu, options.fma) = (self.cpu.clone(), !self.no_fma);
+        (options.threads, options.lanes) = (self.threads, self.lanes);
+        options.timeout = self.timeout.unwrap_or(options.timeout);
+        let device = Device::new(options).map_err(|error| match error {
+            lanepipe::Error::Invalid(message) => Usage(message).into(),
+            other => anyhow::Error::from(other),
+        })?;
+        if !self.no_fma && !device.fuses() {
+            report::warning("this CPU has no FMA, so pictures have the bits that --no-fma gives");
+        }
+        Ok(device)
+    }
+}
+
+/// How sources are preprocessed.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Preprocessor")]
+pub struct SourceArgs {
+    /// Define a macro, as 1 if no value is given
+    #[arg(short = 'D', value_name = "NAME[=VALUE]", value_parser = values::definition)]
+    defines: Vec<(String, String)>,
+    /// Look for #include files here too
+    #[arg(short = 'I', value_name = "DIR")]
+    include_dirs: Vec<PathBuf>,
+}
+
+impl SourceArgs {
+    pub fn read(&self, path: &Path) -> Result<Source> {
+        let source = self.defines.iter().fold(Source::read(path)?, |source, (name, body)| source.define(name, body));
+        Ok(self.include_dirs.iter().fold(source, Source::include_dir))
+    }
+}
+
+/// Whether a file's name ends in `.extension`, in either case.
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|actual| actual.eq_ignore_ascii_case(extension))
+}
+
+/// The stage that a file's name stands for.
+pub fn stage(path: &Path) -> Stage {
+    if has_extension(path, "vert") { Stage::Vertex } else { Stage::Fragment }
+}

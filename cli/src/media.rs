@@ -1,0 +1,112 @@
+//! Files as textures: pictures, cube maps and Shadertoy's volumes.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use image::metadata::Orientation;
+use image::{ColorType, DynamicImage, GenericImageView, ImageDecoder, ImageReader};
+use lanepipe::{Format, Frame, Media, MediaKind, Shape, Texture};
+
+pub fn load(media: &Media) -> Result<Texture> {
+    let in_file = || format!("cannot read {}", media.path.display());
+    match media.kind {
+        MediaKind::Volume => volume(&media.path).with_context(in_file),
+        MediaKind::Cube => {
+            let faces = faces(&media.path)?;
+            let side = faces[0].width();
+            let is_cube = faces.iter().all(|face| face.dimensions() == (side, side));
+            ensure!(is_cube, "the faces of the cube {} are not squares of one size", media.path.display());
+            texture(Shape::Cube(side), faces, media)
+        }
+        _ => {
+            let picture = picture(&media.path)?;
+            texture(Shape::D2(picture.width(), picture.height()), vec![picture], media)
+        }
+    }
+}
+
+/// Decodes a picture, whatever its name says of its format, and turns it upright.
+pub fn picture(path: &Path) -> Result<DynamicImage> {
+    let decode = || {
+        let mut decoder = ImageReader::open(path)?.with_guessed_format()?.into_decoder()?;
+        let ((width, height), limit) = (decoder.dimensions(), Frame::LONGEST_SIDE);
+        ensure!(width.max(height) <= limit, "{width}x{height} is past the limit of {limit} pixels on a side");
+        let orientation = decoder.orientation()?;
+        let mut picture = DynamicImage::from_decoder(decoder)?;
+        picture.apply_orientation(orientation);
+        Ok(picture)
+    };
+    decode().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// The bytes of one channel.
+pub fn sample_size(color: ColorType) -> u8 {
+    color.bytes_per_pixel() / color.channel_count()
+}
+
+/// A texture as deep as the first of its layers.
+fn texture(shape: Shape, layers: Vec<DynamicImage>, media: &Media) -> Result<Texture> {
+    let format = match sample_size(layers[0].color()) {
+        4 => Format::Rgba32F,
+        _ if media.srgb => Format::Srgb8Alpha8,
+        2 => Format::Rgba16,
+        _ => Format::Rgba8,
+    };
+    let mut texture = Texture::new(shape, format)?;
+    for (layer, mut picture) in (0..).zip(layers) {
+        if media.flip {
+            picture.apply_orientation(Orientation::FlipVertical);
+        }
+        let region = lanepipe::Region { level: 0, origin: [0, 0, layer], size: [picture.width(), picture.height(), 1] };
+        let picture: DynamicImage = match format {
+            Format::Rgba32F => picture.into_rgba32f().into(),
+            Format::Rgba16 => picture.into_rgba16().into(),
+            _ => picture.into_rgba8().into(),
+        };
+        texture.write_region(region, picture.as_bytes())?;
+    }
+    Ok(texture)
+}
+
+/// A strip of six squares or, as Shadertoy keeps them, `sky.png` and `sky_1.png` to `sky_5.png`.
+fn faces(path: &Path) -> Result<Vec<DynamicImage>> {
+    let first = picture(path)?;
+    let (width, height) = first.dimensions();
+    let side = width.min(height);
+    if width.max(height) == 6 * side {
+        return Ok((0..6).map(|face| first.crop_imm(face * side % width, face * side % height, side, side)).collect());
+    }
+    let others =
+        (1..6).map(|face| picture(&face_path(path, face)).context("a cube is six files or one strip of six squares"));
+    [Ok(first)].into_iter().chain(others).collect()
+}
+
+fn face_path(first: &Path, face: u32) -> PathBuf {
+    let mut name = first.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("_{face}"));
+    first.with_file_name(name).with_added_extension(first.extension().unwrap_or_default())
+}
+
+/// After a signature come three sides as `u32`, a byte for the number of channels, a spare byte, a `u16` that is 0 for
+/// bytes and 10 for floats, and the texels. All is little-endian.
+fn volume(path: &Path) -> Result<Texture> {
+    let (mut file, mut header) = (File::open(path)?, [[0; 4]; 5]);
+    file.read_exact(header.as_flattened_mut()).context("it is too short for a Shadertoy volume")?;
+    let [_, width, height, depth, _] = header.map(u32::from_le_bytes);
+    let format = match header[4] {
+        [channels @ 1..=4, _, 0, 0] => {
+            [Format::R8, Format::Rg8, Format::Rgb8, Format::Rgba8][usize::from(channels) - 1]
+        }
+        [channels @ 1..=4, _, 10, 0] => {
+            [Format::R32F, Format::Rg32F, Format::Rgb32F, Format::Rgba32F][usize::from(channels) - 1]
+        }
+        _ => bail!("it is not a Shadertoy volume"),
+    };
+    let mut texture = Texture::new(Shape::D3(width, height, depth), format)?;
+    let (length, mut texels) = (u64::from(width) * u64::from(height * depth) * format.bytes() as u64, Vec::new());
+    ensure!(file.take(length).read_to_end(&mut texels)? as u64 == length, "its texels end too soon");
+    texture.write(0, &texels)?;
+    Ok(texture)
+}

@@ -1,0 +1,112 @@
+//! Video, through the ffmpeg on `PATH`.
+
+use std::ffi::OsString;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{ChildStdin, Command, Stdio};
+use std::sync::{Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use lanepipe::Frame;
+
+use crate::output::{Draft, Helper, cannot_write};
+use crate::report;
+
+/// Left to itself, ffmpeg converts with BT.601 and does not say so, and players then guess BT.709.
+const BT_709: &str = "-vf scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709 -color_trc bt709";
+
+/// A palette for each frame, since one for all would have ffmpeg keep every frame in memory.
+const PALETTES: &str =
+    "-vf format=rgb24,split[a][b];[a]palettegen=stats_mode=single:reserve_transparent=0[p];[b][p]paletteuse=new=1";
+
+/// A GIF's delays are hundredths of a second, and browsers slow down any that is less than two.
+const FASTEST_GIF: f64 = 50.0;
+
+const MOST_MESSAGE_BYTES: u64 = 4096;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Container {
+    Mp4,
+    WebM,
+    Gif,
+}
+
+impl Container {
+    fn options(self, frame: &Frame) -> String {
+        match self {
+            Container::Mp4 => {
+                let is_even = frame.width.is_multiple_of(2) && frame.height.is_multiple_of(2);
+                if !is_even {
+                    report::warning("with an odd width or height an MP4 must be 4:4:4, which some players cannot show");
+                }
+                let chroma = if is_even { "yuv420p" } else { "yuv444p" };
+                format!("{BT_709} -pix_fmt {chroma} -c:v libx264 -preset fast -crf 18 -movflags +faststart -f mp4")
+            }
+            Container::WebM => {
+                format!("{BT_709} -pix_fmt yuv420p -c:v libvpx-vp9 -b:v 0 -crf 24 -cpu-used 4 -row-mt 1 -f webm")
+            }
+            Container::Gif => {
+                if frame.rate > FASTEST_GIF && frame.to_come > 0 {
+                    report::warning(format!("browsers play a GIF slowly above --fps {FASTEST_GIF}"));
+                }
+                format!("{PALETTES} -f gif")
+            }
+        }
+    }
+}
+
+/// A running ffmpeg. If it is dropped unfinished, ffmpeg is killed and then its file is removed.
+pub struct Video {
+    ffmpeg: Mutex<Option<(Helper, JoinHandle<String>)>>,
+    input: ChildStdin,
+    draft: Draft,
+    path: PathBuf,
+}
+
+impl Video {
+    pub fn start(path: &Path, container: Container, first: &Frame) -> Result<Self> {
+        let draft = Draft::create(path)?;
+        // With a protocol before it, no name can be taken for an option or for another protocol.
+        let mut target = OsString::from("file:");
+        target.push(draft.path());
+        let Frame { width, height, rate, .. } = first;
+        let source = format!("-f rawvideo -pixel_format rgba -video_size {width}x{height} -framerate {rate} -i pipe:0");
+        let mut command = Command::new("ffmpeg");
+        command.args(["-nostdin", "-loglevel", "error", "-y"]).args(source.split(' '));
+        command.args(container.options(first).split(' ')).arg(target).stdout(Stdio::null());
+        let (helper, input, mut messages) = Helper::spawn(&mut command).context(
+            "video needs ffmpeg on PATH (pictures such as frames/%04d.png do not), and it cannot be started",
+        )?;
+        let listener = thread::Builder::new().name("ffmpeg".into()).spawn(move || {
+            let mut start = Vec::new();
+            messages.by_ref().take(MOST_MESSAGE_BYTES).read_to_end(&mut start).ok();
+            io::copy(&mut messages, &mut io::sink()).ok();
+            String::from_utf8_lossy(&start).trim().to_owned()
+        })?;
+        Ok(Video { ffmpeg: Mutex::new(Some((helper, listener))), input, draft, path: path.to_owned() })
+    }
+
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        let explain =
+            |_| verdict(&self.ffmpeg).err().unwrap_or_else(|| anyhow!("ffmpeg stopped before the last frame"));
+        (&self.input).write_all(bytes).map_err(explain).with_context(|| cannot_write(&self.path))
+    }
+
+    pub fn finish(self) -> Result<()> {
+        drop(self.input);
+        verdict(&self.ffmpeg).with_context(|| cannot_write(&self.path))?;
+        self.draft.commit()
+    }
+}
+
+/// Waits for ffmpeg to end. It may succeed after failing to write a file's end, so an error in its log counts too.
+fn verdict(ffmpeg: &Mutex<Option<(Helper, JoinHandle<String>)>>) -> Result<()> {
+    let (helper, listener) =
+        ffmpeg.lock().unwrap_or_else(PoisonError::into_inner).take().context("ffmpeg has ended")?;
+    let messages = listener.join().unwrap_or_default();
+    let status = helper.wait()?;
+    let said_error = messages.to_lowercase().contains("error");
+    ensure!(status.success() && !said_error, "{}", format!("ffmpeg failed ({status})\n{messages}").trim_end());
+    Ok(())
+}

@@ -1,0 +1,127 @@
+//! A full-screen shader that has passed the front end, and its code for one pixel.
+
+use std::sync::Arc;
+
+use lanepipe_builtins::format::Color;
+use lanepipe_builtins::state::{State, Viewport};
+use lanepipe_frontend::lower::{self, Stage};
+use lanepipe_frontend::reflect::{Number, Port, Reflection};
+use lanepipe_frontend::tree::Unit;
+use lanepipe_frontend::{self as frontend, Sources, Span};
+use lanepipe_ir::{Builder, F32, Field, Val};
+
+use super::comments::apply_defaults;
+use super::{Dialect, Setting, Wrapped};
+use crate::source::locate;
+use crate::{Diagnostic, Location, Result, Source, Uniforms};
+
+/// The inputs that run from 0 to 1 across the picture.
+const COORDINATES: [&str; 2] = ["v_texcoord", "lanepipe_uv"];
+
+/// A linked fragment shader of any dialect.
+pub(crate) struct Fragment {
+    pub dialect: Dialect,
+    pub sources: Sources,
+    pub unit: Unit,
+    pub reflection: Arc<Reflection>,
+    pub warnings: Vec<Diagnostic>,
+    pub fuse: bool,
+    /// Whether alpha is forced to one.
+    pub is_opaque: bool,
+}
+
+impl Fragment {
+    /// Compiles `parts` as one shader.
+    pub fn compile(parts: &[&Source], setting: &Setting) -> Result<Self> {
+        Self::link(Wrapped::new(parts, setting)?)
+    }
+
+    pub fn link(mut wrapped: Wrapped) -> Result<Self> {
+        let unit = wrapped.check()?;
+        let Wrapped { dialect, mut compilation, setting, .. } = wrapped;
+        if unit.main().is_none() {
+            let message = "there is no entry point: define `main`, `mainImage` or `transition`";
+            compilation.diagnostics.error(Span::default(), message);
+            compilation.verdict()?;
+        }
+        let unit = frontend::link(vec![unit], &mut compilation.diagnostics);
+        compilation.verdict()?;
+
+        let mut reflection = Arc::new(compilation.reflect(&[&unit])?);
+        if dialect == Dialect::Transition {
+            let mut defaults = Uniforms::new(reflection.clone());
+            apply_defaults(&unit, &mut compilation, &mut defaults);
+            Arc::make_mut(&mut reflection).initial = defaults.words().to_vec();
+        }
+        let is_fed = |input: &Port| input.name.starts_with("gl_") || COORDINATES.contains(&&*input.name);
+        for input in reflection.fragment.inputs.iter().filter(|input| input.used && !is_fed(input)) {
+            let span = unit.global(&input.name).map_or(Span::default(), |variable| unit[variable].span);
+            let message = format!("`{}` is zero, since there is no vertex shader; try `v_texcoord`", input.name);
+            compilation.diagnostics.warning(span, message);
+        }
+        let (warnings, is_opaque) = (compilation.verdict()?, dialect == Dialect::Shadertoy);
+        Ok(Fragment {
+            dialect,
+            sources: compilation.sources,
+            unit,
+            reflection,
+            warnings,
+            fuse: setting.fuse,
+            is_opaque,
+        })
+    }
+
+    /// The colour of the pixel whose centre is at `centre`, in a picture the size of the state's viewport.
+    pub fn shade<'b>(&'b self, b: &'b Builder, centre: [F32<'b>; 2]) -> Color<'b> {
+        self.shade_with(&Stage::new(b, &self.unit, &self.reflection), centre)
+    }
+
+    /// The same, with a stage that was set up for this shader.
+    pub fn shade_with<'b>(&self, stage: &Stage<'b>, centre: [F32<'b>; 2]) -> Color<'b> {
+        self.feed(stage, centre);
+        let (b, is_discarded) = (stage.builder, stage.run());
+        let output = self.color_output();
+        std::array::from_fn(|channel| {
+            let word = channel as u32;
+            let Some(output) = output.filter(|output| word < output.words && !(self.is_opaque && channel == 3)) else {
+                return b.f32(f32::from(channel == 3));
+            };
+            let bits = stage.output(&output.name, word);
+            let is_float = output.ty.is_some_and(|ty| ty.number == Number::Float);
+            is_discarded.select(b.f32(0.0), if is_float { bits.bits_to_f32() } else { bits.to_f32() })
+        })
+    }
+
+    /// Gives the inputs the values that a quad over the whole viewport would.
+    fn feed<'b>(&self, stage: &Stage<'b>, [x, y]: [F32<'b>; 2]) {
+        let (b, interface) = (x.builder(), &self.reflection.fragment);
+        let side = |field: Field<Viewport, i32>| b.state::<State>().at(State::viewport()).at(field).load().to_f32();
+        for input in interface.inputs.iter().filter(|input| input.used) {
+            let components = match &*input.name {
+                "gl_FragCoord" => {
+                    let y = if interface.origin_upper_left { side(Viewport::height()) - y } else { y };
+                    let [x, y] =
+                        [x, y].map(|centre| if interface.pixel_center_integer { centre - 0.5 } else { centre });
+                    [x, y, b.f32(0.5), b.f32(1.0)].map(Val::from)
+                }
+                "gl_FrontFacing" => [b.bool(true).into(); 4],
+                name if COORDINATES.contains(&name) || name == "gl_TexCoord" => {
+                    [x / side(Viewport::width()), y / side(Viewport::height()), b.f32(0.0), b.f32(1.0)].map(Val::from)
+                }
+                _ => continue,
+            };
+            stage.set_input(&input.name, components);
+        }
+    }
+
+    /// The output for the first colour target.
+    fn color_output(&self) -> Option<&Port> {
+        let colors = self.reflection.fragment.outputs.iter().filter(|output| !output.name.starts_with("gl_FragDepth"));
+        colors.min_by_key(|output| (output.location != Some(0), !output.used, output.location))
+    }
+
+    /// The loop or the function in which a draw stopped with `status`.
+    pub fn locate_stop(&self, status: u32) -> Option<Location> {
+        locate(&self.sources, lower::poll_span(&self.unit, status)?)
+    }
+}

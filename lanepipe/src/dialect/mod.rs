@@ -1,0 +1,123 @@
+//! The kinds of full-screen shader: how each is recognised, what is wrapped around it, and what it is told.
+
+mod comments;
+mod fragment;
+mod survey;
+mod wrapper;
+
+pub(crate) use comments::{Extent, buffer_extent};
+pub(crate) use fragment::Fragment;
+use lanepipe_frontend::tree::ShaderStage;
+pub(crate) use wrapper::{Setting, Wrapped};
+
+use crate::{Diagnostic, Frame, Result, Sampler, Source, Wrap};
+
+/// The number of channels that a shader reads its textures from.
+pub(crate) const CHANNELS: usize = 4;
+
+/// The conventions that a shader follows. Its entry point tells which.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Dialect {
+    /// `main()`, with the uniforms and buffers of glslViewer if it declares them.
+    Plain,
+    /// `mainImage(out vec4, vec2)`, as on Shadertoy.
+    Shadertoy,
+    /// `vec4 transition(vec2)`, as in GL Transitions.
+    Transition,
+}
+
+impl Dialect {
+    /// How its textures are sampled by default.
+    pub fn sampler(self) -> Sampler {
+        match self {
+            Dialect::Plain => Sampler::LINEAR,
+            Dialect::Shadertoy => Sampler::MIPMAP,
+            Dialect::Transition => Sampler::LINEAR.with_wrap(Wrap::Clamp),
+        }
+    }
+
+    /// The samplers that stand for the channels.
+    pub(crate) fn channels(self) -> &'static [&'static str] {
+        match self {
+            Dialect::Plain => &["u_tex0", "u_tex1", "u_tex2", "u_tex3"],
+            Dialect::Shadertoy => &["iChannel0", "iChannel1", "iChannel2", "iChannel3"],
+            Dialect::Transition => &["lanepipe_from", "lanepipe_to"],
+        }
+    }
+
+    /// The uniform that holds the size of a sampler's texture.
+    pub(crate) fn size_uniform(self, sampler: &str) -> String {
+        match sampler.strip_prefix("iChannel") {
+            Some(channel) if self == Dialect::Shadertoy => format!("iChannelResolution[{channel}]"),
+            _ => format!("{sampler}Resolution"),
+        }
+    }
+
+    /// Gives `fill` each uniform that follows from the frame. The mouse and the date stay zero, so that runs repeat.
+    pub(crate) fn describe(self, frame: &Frame, mut fill: impl FnMut(&str, &[f64])) {
+        let (size, time) = ([frame.width, frame.height, 1].map(f64::from), [frame.time(); CHANNELS]);
+        let (index, delta) = ([frame.index.into()], [frame.rate.recip()]);
+        let uniforms: &[(&str, &[f64])] = match self {
+            Dialect::Plain => &[
+                ("u_resolution", &size),
+                ("u_time", &time[..1]),
+                ("u_delta", &delta),
+                ("u_frame", &index),
+                ("resolution", &size),
+                ("time", &time[..1]),
+            ],
+            Dialect::Shadertoy => &[
+                ("iResolution", &size),
+                ("iTime", &time[..1]),
+                ("iGlobalTime", &time[..1]),
+                ("iChannelTime", &time),
+                ("iTimeDelta", &delta),
+                ("iFrame", &index),
+                ("iFrameRate", &[frame.rate]),
+                ("iSampleRate", &[44100.0]),
+            ],
+            Dialect::Transition => &[("progress", &[frame.progress()]), ("ratio", &[size[0] / size[1]])],
+        };
+        uniforms.iter().for_each(|(name, value)| fill(name, value));
+    }
+}
+
+/// The place of a shader in the pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Stage {
+    /// It runs for each vertex.
+    Vertex,
+    /// It runs for each pixel.
+    Fragment,
+}
+
+impl Stage {
+    pub(crate) fn internal(self) -> ShaderStage {
+        match self {
+            Stage::Vertex => ShaderStage::Vertex,
+            Stage::Fragment => ShaderStage::Fragment,
+        }
+    }
+}
+
+/// Accepts a source, giving its warnings, or rejects it.
+///
+/// Plain GLSL is held strictly to the specification of its `#version`, and needs no `main`.
+///
+/// ```
+/// use lanepipe::{Source, Stage, check};
+///
+/// let error = check(&Source::new("a.frag", "float x = y;"), Stage::Fragment).unwrap_err();
+/// assert!(error.to_string().starts_with("a.frag:1:11: error"));
+/// ```
+pub fn check(source: &Source, stage: Stage) -> Result<Vec<Diagnostic>> {
+    let mut wrapped =
+        Wrapped::new(&[source], &Setting { stage: stage.internal(), strict: true, ..Setting::new(true) })?;
+    if wrapped.dialect != Dialect::Plain {
+        return Ok(Fragment::link(wrapped)?.warnings);
+    }
+    wrapped.check()?;
+    wrapped.compilation.verdict()
+}

@@ -1,0 +1,135 @@
+//! What a channel reads.
+
+use std::path::PathBuf;
+
+use lanepipe_builtins::texture::Target;
+
+use crate::{Dialect, Filter, Format, Pass, Sampler, Shape, Texture, Wrap};
+
+/// What a channel reads, and how.
+///
+/// By default a buffer is linear and clamped, and anything else is sampled as the [dialect](Dialect::sampler) does.
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub(crate) content: Content,
+    sampling: Option<Sampling>,
+    wrap: Option<Wrap>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Content {
+    Buffer(Pass),
+    Texture(Texture),
+    Media(Media),
+}
+
+/// The filters of an [`Input`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Sampling {
+    /// The nearest texel.
+    Nearest,
+    /// Bilinear.
+    Linear,
+    /// Trilinear. Mipmaps are generated if there are none.
+    Mipmap,
+}
+
+/// A file that a channel reads. The caller decodes it, in [`Shader::load_media`](crate::Shader::load_media).
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Media {
+    /// The file; of a cube, its first face.
+    pub path: PathBuf,
+    /// The texture that it makes.
+    pub kind: MediaKind,
+    /// Whether a picture's last row is the texture's first, at v = 0.
+    pub flip: bool,
+    /// Whether its bytes are on the sRGB curve, and are to be sampled as linear values.
+    pub srgb: bool,
+}
+
+/// The texture that a [`Media`] makes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MediaKind {
+    /// For a `sampler2D`.
+    Picture,
+    /// For a `samplerCube`.
+    Cube,
+    /// For a `sampler3D`.
+    Volume,
+}
+
+impl Media {
+    /// A file that is not sRGB, and is flipped if it is a plain picture.
+    pub fn new(path: impl Into<PathBuf>, kind: MediaKind) -> Self {
+        Media { path: path.into(), kind, flip: kind == MediaKind::Picture, srgb: false }
+    }
+}
+
+impl MediaKind {
+    fn smallest(self) -> Shape {
+        match self {
+            MediaKind::Picture => Shape::D2(1, 1),
+            MediaKind::Cube => Shape::Cube(1),
+            MediaKind::Volume => Shape::D3(1, 1, 1),
+        }
+    }
+}
+
+impl Input {
+    fn new(content: Content) -> Self {
+        Input { content, sampling: None, wrap: None }
+    }
+
+    /// The latest pixels of a buffer.
+    pub fn buffer(pass: Pass) -> Self {
+        Input::new(Content::Buffer(pass))
+    }
+
+    /// A texture.
+    pub fn texture(texture: &Texture) -> Self {
+        Input::new(Content::Texture(texture.clone()))
+    }
+
+    /// A file, which is decoded only if the shader turns out to use it.
+    pub fn media(media: Media) -> Self {
+        Input::new(Content::Media(media))
+    }
+
+    pub(crate) fn zeros(kind: MediaKind) -> Self {
+        Input::texture(&Texture::new(kind.smallest(), Format::Rgba8).expect("one texel is within the limits"))
+    }
+
+    /// The same with other filters.
+    #[must_use]
+    pub fn with_sampling(self, sampling: Sampling) -> Self {
+        Input { sampling: Some(sampling), ..self }
+    }
+
+    /// The same with another wrap mode.
+    #[must_use]
+    pub fn with_wrap(self, wrap: Wrap) -> Self {
+        Input { wrap: Some(wrap), ..self }
+    }
+
+    pub(crate) fn target(&self) -> Target {
+        match &self.content {
+            Content::Buffer(_) => Target::D2,
+            Content::Texture(texture) => texture.shape().target(),
+            Content::Media(media) => media.kind.smallest().target(),
+        }
+    }
+
+    pub(crate) fn sampler(&self, dialect: Dialect) -> Sampler {
+        let is_buffer = matches!(self.content, Content::Buffer(_));
+        let mut sampler = if is_buffer { Sampler::LINEAR.with_wrap(Wrap::Clamp) } else { dialect.sampler() };
+        if let Some(sampling) = self.sampling {
+            let filter = if sampling == Sampling::Nearest { Filter::Nearest } else { Filter::Linear };
+            (sampler.mag_filter, sampler.min_filter) = (filter, filter);
+            sampler.mip_filter = (sampling == Sampling::Mipmap).then_some(filter);
+        }
+        self.wrap.map_or(sampler, |wrap| sampler.with_wrap(wrap))
+    }
+}

@@ -1,0 +1,214 @@
+//! Full-screen shaders: compiled once, and drawn for any frame.
+
+mod buffer;
+mod frame;
+mod passes;
+mod step;
+
+use std::fmt;
+use std::sync::Arc;
+
+use buffer::Buffer;
+pub use frame::{Frame, Sample};
+use lanepipe_builtins::format::TexelFormat;
+use step::{Feed, Step};
+
+use crate::dialect::Fragment;
+use crate::project::Content;
+use crate::rectangle::Canvas;
+use crate::uniforms::{components, unknown_name};
+use crate::{
+    Device, Diagnostic, Dialect, Error, Input, Media, Project, Result, Sampler, Source, Texture, Uniforms, Value,
+};
+
+/// A shader that colours every pixel of a picture, together with the buffers that it reads.
+///
+/// It takes each [`Dialect`] as it is written, and fills in the uniforms that follow from the [`Frame`]. Machine code is
+/// generated at the first [`render`](Self::render), when the textures and the pixel type are known.
+pub struct Shader {
+    device: Device,
+    buffers: Vec<Buffer>,
+    image: Step,
+    warnings: Vec<Diagnostic>,
+    /// The frame that the buffers hold.
+    drawn: Option<Frame>,
+}
+
+impl Shader {
+    /// Compiles a source of any dialect. What browsers and drivers accept against the specification is a warning.
+    pub fn compile(device: &Device, source: &Source) -> Result<Self> {
+        Self::compile_project(device, &Project::new(source.clone()))
+    }
+
+    /// Compiles each pass of a project.
+    pub fn compile_project(device: &Device, project: &Project) -> Result<Self> {
+        let (buffers, image) = passes::compile(project, device.fuses())?;
+        let mut warnings = project.warnings.clone();
+        for step in buffers.iter().map(|buffer| &buffer.step).chain([&image]) {
+            let new: Vec<_> =
+                step.fragment.warnings.iter().filter(|warning| !warnings.contains(warning)).cloned().collect();
+            warnings.extend(new);
+        }
+        Ok(Shader { device: device.clone(), buffers, image, warnings, drawn: None })
+    }
+
+    /// The dialect of the image pass.
+    pub fn dialect(&self) -> Dialect {
+        self.image.fragment.dialect
+    }
+
+    /// What the compiler let pass, and a warning for each sampler that is used but has no texture by now.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let mut warnings = self.warnings.clone();
+        for step in self.steps() {
+            let is_fed = |name| step.slots.iter().any(|slot| slot.name == name && !matches!(slot.feed, Feed::Media(_)));
+            for sampler in step.fragment.reflection.samplers.iter().filter(|sampler| sampler.unit.is_some()) {
+                if !is_fed(&*sampler.name) {
+                    let channel = step.fragment.dialect.channels().iter().position(|&name| name == sampler.name);
+                    let what = channel.map_or(format!("`{}`", sampler.name), |channel| format!("channel {channel}"));
+                    let pass = if self.buffers.is_empty() { String::new() } else { format!(" of {}", step.name) };
+                    warnings.push(Diagnostic::warning(format!("{what}{pass} has no texture, so it samples as black")));
+                }
+            }
+        }
+        warnings
+    }
+
+    /// Sets a uniform in each pass that declares it, as [`Uniforms::set`] does. A value set here, such as `iTime`, no
+    /// longer follows the frame.
+    pub fn set(&mut self, name: &str, value: impl Value) -> Result<()> {
+        let components = components(value);
+        self.each_declaring(name, |step| step.has_value(name), |step| step.set(name, &components))
+    }
+
+    /// Whether some pass declares a sampler of this name.
+    pub fn has_sampler(&self, name: &str) -> bool {
+        self.steps().any(|step| step.fragment.reflection.sampler(name).is_some())
+    }
+
+    /// Gives a sampler its texture, as that is now, in each pass that declares it. Mipmaps are generated if `sampler`
+    /// wants them and the texture has none.
+    pub fn set_texture(&mut self, name: &str, texture: &Texture, sampler: Sampler) -> Result<()> {
+        self.connect(name, &Feed::Texture(texture.clone()), sampler)
+    }
+
+    /// The same for the texture or the file of an [`Input`].
+    pub fn set_input(&mut self, name: &str, input: &Input) -> Result<()> {
+        let feed = match &input.content {
+            Content::Texture(texture) => Feed::Texture(texture.clone()),
+            Content::Media(media) => Feed::Media(media.clone()),
+            Content::Buffer(_) => return Err(Error::Invalid("only a project's channels can read its buffers".into())),
+        };
+        self.connect(name, &feed, input.sampler(self.dialect()))
+    }
+
+    /// Has `load` decode each file that the shader uses, once.
+    pub fn load_media<E: From<Error>>(&mut self, mut load: impl FnMut(&Media) -> Result<Texture, E>) -> Result<(), E> {
+        let mut loaded: Vec<(Media, Texture)> = Vec::new();
+        for step in self.steps_mut() {
+            for (name, media, sampler) in step.media() {
+                let known = loaded.iter().find(|(known, _)| *known == media).map(|(_, texture)| texture.clone());
+                let texture = known.map_or_else(|| load(&media), Ok)?;
+                step.connect(&name, Feed::Texture(texture.clone()), sampler)?;
+                loaded.push((media, texture));
+            }
+        }
+        Ok(())
+    }
+
+    /// Draws `frame` into `pixels`: rows from the top, and red, green, blue and alpha for each pixel.
+    ///
+    /// Buffers that depend on their past are first run for the frames that were skipped, from frame 0 if this one is not
+    /// later than the last. So frames may come in any order, and are cheapest in their own.
+    ///
+    /// # Errors
+    /// If `pixels` is not [`Frame::samples`] long, or the draw is cancelled or times out.
+    pub fn render<S: Sample>(&mut self, frame: &Frame, pixels: &mut [S]) -> Result<()> {
+        self.render_bytes(frame, frame::pixel_format::<S>(), bytemuck::cast_slice_mut(pixels))
+    }
+
+    fn render_bytes(&mut self, frame: &Frame, format: TexelFormat, bytes: &mut [u8]) -> Result<()> {
+        frame.check()?;
+        let (Frame { width, height, .. }, needed, given) = (*frame, frame.samples(), bytes.len() * 4 / format.bytes());
+        if given != needed {
+            return Err(Error::Invalid(format!(
+                "{width}x{height} pixels need a slice of length {needed}, not {given}"
+            )));
+        }
+        let (_, uniforms) = self.image_pass(frame)?;
+        let canvas = Canvas::new(bytes, format, [width, height], width as usize * format.bytes(), true);
+        self.image.draw(&self.device, &uniforms, canvas, frame.to_come)
+    }
+
+    /// Brings the buffers up to `frame`, and gives the image pass with all that it reads.
+    pub(crate) fn image_pass(&mut self, frame: &Frame) -> Result<(Arc<Fragment>, Uniforms)> {
+        frame.check()?;
+        self.advance(frame)?;
+        Ok((self.image.fragment.clone(), self.image.uniforms(frame, &self.buffers)?))
+    }
+
+    fn advance(&mut self, frame: &Frame) -> Result<()> {
+        let reads_past = |(own, buffer): (usize, &Buffer)| buffer.step.buffers().any(|(read, _)| read >= own);
+        let has_memory = self.buffers.iter().enumerate().any(reads_past);
+        let animation = |frame: &Frame| (frame.width, frame.height, frame.start, frame.rate);
+        let leads_here =
+            |drawn: &Frame| animation(drawn) == animation(frame) && (!has_memory || drawn.index < frame.index);
+        let next = match self.drawn.take().filter(leads_here) {
+            Some(drawn) => drawn.index.saturating_add(1),
+            None => self.reset(frame).map(|()| 0)?,
+        };
+        for index in if has_memory { next } else { frame.index }..=frame.index {
+            let frame = Frame { index, to_come: frame.to_come.saturating_add(frame.index - index), ..*frame };
+            for own in 0..self.buffers.len() {
+                let step = &self.buffers[own].step;
+                let (uniforms, reads_itself) =
+                    (step.uniforms(&frame, &self.buffers)?, step.buffers().any(|(read, _)| read == own));
+                self.buffers[own].draw(&self.device, &uniforms, reads_itself, frame.to_come)?;
+            }
+        }
+        self.drawn = Some(*frame);
+        Ok(())
+    }
+
+    fn reset(&mut self, frame: &Frame) -> Result<()> {
+        for index in 0..self.buffers.len() {
+            let wants_mipmaps = |(read, sampler): (usize, Sampler)| read == index && sampler.mip_filter.is_some();
+            let has_mipmaps = self.steps().flat_map(Step::buffers).any(wants_mipmaps);
+            self.buffers[index].reset(frame, has_mipmaps)?;
+        }
+        Ok(())
+    }
+
+    fn connect(&mut self, name: &str, feed: &Feed, sampler: Sampler) -> Result<()> {
+        let declared = |step: &Step| step.fragment.reflection.sampler(name).map(|declared| declared.name.clone());
+        let connect = |step: &mut Step| step.connect(&declared(step).unwrap_or_default(), feed.clone(), sampler);
+        self.each_declaring(name, |step| declared(step).is_some(), connect)
+    }
+
+    fn each_declaring(
+        &mut self,
+        name: &str,
+        declares: impl Fn(&Step) -> bool,
+        change: impl Fn(&mut Step) -> Result<()>,
+    ) -> Result<()> {
+        if !self.steps().any(&declares) {
+            return Err(unknown_name(name, self.steps().map(|step| &*step.fragment.reflection)));
+        }
+        self.steps_mut().filter(|step| declares(step)).try_for_each(change)
+    }
+
+    fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.buffers.iter().map(|buffer| &buffer.step).chain([&self.image])
+    }
+
+    fn steps_mut(&mut self) -> impl Iterator<Item = &mut Step> {
+        self.buffers.iter_mut().map(|buffer| &mut buffer.step).chain([&mut self.image])
+    }
+}
+
+impl fmt::Debug for Shader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let passes: Vec<_> = self.steps().map(|step| &step.name).collect();
+        f.debug_struct("Shader").field("dialect", &self.dialect()).field("passes", &passes).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,158 @@
+//! One pass of a shader: its uniforms, what its samplers read, and its code.
+#![allow(unsafe_code, reason = "generated code follows the pointers in the state")]
+
+use std::sync::Arc;
+
+use lanepipe_builtins::format::TexelFormat;
+use lanepipe_builtins::state::State;
+use lanepipe_ir::{Builder, Module, Specialisation};
+
+use super::buffer::Buffer;
+use crate::dialect::Fragment;
+use crate::engine::Kernel;
+use crate::rectangle::{self, Canvas};
+use crate::texture::bind;
+use crate::{Device, Frame, Media, Result, Sampler, Texture, Uniforms};
+
+/// How many kernels a pass keeps. Each is for one pixel format and one kind of texture in each sampler.
+const MOST_KERNELS: usize = 8;
+
+/// What a sampler reads.
+#[derive(Clone)]
+pub(super) enum Feed {
+    Texture(Texture),
+    /// The buffer with this index.
+    Buffer(usize),
+    /// Nothing until it is loaded.
+    Media(Media),
+}
+
+pub(super) struct Slot {
+    pub name: String,
+    pub feed: Feed,
+    pub sampler: Sampler,
+}
+
+pub(super) struct Step {
+    /// What messages call it.
+    pub name: String,
+    pub fragment: Arc<Fragment>,
+    /// What is set for good. Each draw works on a copy.
+    uniforms: Uniforms,
+    /// The values that the user set, which win over those that follow from the frame.
+    overrides: Vec<(String, Vec<f64>)>,
+    pub slots: Vec<Slot>,
+    kernels: Vec<(TexelFormat, Specialisation, Kernel)>,
+}
+
+impl Step {
+    pub fn new(name: &str, fragment: Fragment) -> Self {
+        let (uniforms, fragment) = (Uniforms::new(fragment.reflection.clone()), Arc::new(fragment));
+        Step { name: name.into(), fragment, uniforms, overrides: Vec::new(), slots: Vec::new(), kernels: Vec::new() }
+    }
+
+    pub fn has_value(&self, name: &str) -> bool {
+        self.uniforms.has_value(name)
+    }
+
+    pub fn set(&mut self, name: &str, components: &[f64]) -> Result<()> {
+        self.uniforms.set(name, components)?;
+        self.overrides.retain(|(earlier, before)| earlier != name || before.len() > components.len());
+        self.overrides.push((name.to_owned(), components.to_vec()));
+        Ok(())
+    }
+
+    /// Whether the code samples `sampler`.
+    pub fn samples(&self, sampler: &str) -> bool {
+        self.fragment.reflection.sampler(sampler).is_some_and(|declared| declared.unit.is_some())
+    }
+
+    /// Connects a sampler, unless the code uses neither its texels nor its size.
+    pub fn connect(&mut self, name: &str, mut feed: Feed, sampler: Sampler) -> Result<()> {
+        let size = self.fragment.reflection.uniform(&self.fragment.dialect.size_uniform(name));
+        let is_measured = size.is_some_and(|(uniform, _)| uniform.used);
+        if let Feed::Texture(texture) = &mut feed
+            && self.samples(name)
+        {
+            self.uniforms.clone().set_texture(name, texture, sampler)?;
+            let can_shrink = !texture.format().is_integer() && !texture.format().has_stencil();
+            if sampler.mip_filter.is_some() && texture.levels() == 1 && can_shrink {
+                texture.generate_mipmaps()?;
+            }
+            // The first binding lays the texels out for filtering, which is better done now than in a frame.
+            bind(texture, &sampler);
+        }
+        self.slots.retain(|slot| slot.name != name);
+        if is_measured || self.samples(name) {
+            self.slots.push(Slot { name: name.to_owned(), feed, sampler });
+        }
+        Ok(())
+    }
+
+    /// The buffers that it reads, and how.
+    pub fn buffers(&self) -> impl Iterator<Item = (usize, Sampler)> {
+        self.slots
+            .iter()
+            .filter_map(|slot| if let Feed::Buffer(index) = slot.feed { Some((index, slot.sampler)) } else { None })
+    }
+
+    /// The samplers whose files are yet to be loaded.
+    pub fn media(&self) -> Vec<(String, Media, Sampler)> {
+        let pending = |slot: &Slot| match &slot.feed {
+            Feed::Media(media) => Some((slot.name.clone(), media.clone(), slot.sampler)),
+            _ => None,
+        };
+        self.slots.iter().filter_map(pending).collect()
+    }
+
+    /// The uniforms and textures with which it draws `frame`.
+    pub fn uniforms(&self, frame: &Frame, buffers: &[Buffer]) -> Result<Uniforms> {
+        let (mut uniforms, dialect) = (self.uniforms.clone(), self.fragment.dialect);
+        dialect.describe(frame, |name, components| uniforms.fill(name, components));
+        for Slot { name, feed, sampler } in &self.slots {
+            let texture = match feed {
+                Feed::Texture(texture) => Some(texture),
+                Feed::Buffer(index) => buffers[*index].latest(),
+                Feed::Media(_) => None,
+            };
+            let Some(texture) = texture else { continue };
+            uniforms.fill(&dialect.size_uniform(name), &texture.size().map(f64::from));
+            if self.samples(name) {
+                uniforms.set_texture(name, texture, *sampler)?;
+            }
+        }
+        self.overrides.iter().try_for_each(|(name, components)| uniforms.set(name, components))?;
+        Ok(uniforms)
+    }
+
+    /// Fills `canvas`, generating code first if this format or these kinds of texture are new.
+    pub fn draw(&mut self, device: &Device, uniforms: &Uniforms, canvas: Canvas, to_come: u32) -> Result<()> {
+        let state = state(uniforms, canvas.size.map(|side| side as u32));
+        let kernel = self.kernel(device, canvas.format, Specialisation::of(&state))?;
+        // SAFETY: the kernel was built for this format and state. The words follow its reflection, and `uniforms` holds
+        // on to the textures.
+        unsafe { rectangle::draw(device, kernel, &state, uniforms.words(), canvas, to_come) }
+    }
+
+    fn kernel(&mut self, device: &Device, format: TexelFormat, specialisation: Specialisation) -> Result<&Kernel> {
+        if let Some(known) = self.kernels.iter().position(|kernel| kernel.0 == format && kernel.1 == specialisation) {
+            return Ok(&self.kernels[known].2);
+        }
+        let fragment = self.fragment.clone();
+        let b = Builder::new(Module { specialisation: specialisation.clone(), ..Module::new(fragment.fuse) });
+        rectangle::build(&b, format, |centre| fragment.shade(&b, centre));
+        let kernel =
+            Kernel::new(device, b.finish(), rectangle::MOST_LANES, move |status| fragment.locate_stop(status))?;
+        self.kernels.truncate(MOST_KERNELS - 1);
+        self.kernels.insert(0, (format, specialisation, kernel));
+        Ok(&self.kernels[0].2)
+    }
+}
+
+/// The state for a picture of this size. It points into the textures of `uniforms`.
+pub(crate) fn state(uniforms: &Uniforms, [width, height]: [u32; 2]) -> State {
+    let mut state = State::default();
+    (state.viewport.width, state.viewport.height) = (width.cast_signed(), height.cast_signed());
+    uniforms.bind(&mut state);
+    state
+}
