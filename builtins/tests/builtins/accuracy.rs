@@ -1,6 +1,6 @@
 //! The error of each approximated function against `f64`, with fusing and without.
 //!
-//! With `--nocapture` it prints the table of docs/maths.md. `LANEPIPE_SAMPLES` sets the points for each row.
+//! With `--nocapture` it prints the figures of docs/maths.md. `LANEPIPE_SAMPLES` sets the points for each row.
 
 use std::f64::consts::PI;
 
@@ -100,7 +100,7 @@ const fn only(range: Range) -> [Range; 2] {
 
 const ALL: Range = Signed(1e-37, 1e38);
 const EXPONENTIAL: Measure = UlpsPer(|x, _| 3.0 + 2.0 * x.abs());
-/// What `pow` inherits from `exp2(y * log2(x))`, less the logarithm's own allowance, which it does not need.
+/// Less than `pow` may inherit from `exp2(y * log2(x))`, where the logarithm alone is worth at least `2.7 * y`.
 const POWER: Measure = UlpsPer(|x, y| 3.0 + 2.0 * (y * x.log2()).abs() + y.abs());
 
 rows! {
@@ -137,12 +137,12 @@ rows! {
         only(Positive(1.2e-38, 0.5)), Ulps, 3.0;
     ]
     pow: |x, y| math::pow(x, y), x.powf(y) => [
-        [Positive(1e-4, 1e4), Even(-8.0, 8.0)], POWER, 1.5;
-        [Even(0.75, 1.0), Even(0.0, 256.0)], POWER, 1.5;
+        [Positive(1e-4, 1e4), Even(-8.0, 8.0)], POWER, 1.0;
+        [Even(0.75, 1.0), Even(0.0, 256.0)], POWER, 1.0;
     ]
     pow_constant: |x, y| math::pow_constant(x, value((y * 4.0).floor()) / 4.0), x.powf((y * 4.0).floor() / 4.0) => [
-        [Positive(1e-4, 1e4), Even(-8.0, 8.0)], POWER, 1.5;
-        [Even(0.75, 1.0), Even(0.0, 256.0)], POWER, 1.5;
+        [Positive(1e-4, 1e4), Even(-8.0, 8.0)], POWER, 1.0;
+        [Even(0.75, 1.0), Even(0.0, 256.0)], POWER, 1.0;
     ]
     inverse_sqrt: |x, _| math::inverse_sqrt(x), x.sqrt().recip() => [only(Positive(1.2e-38, 3e38)), Ulps, 1.5;]
 
