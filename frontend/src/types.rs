@@ -212,6 +212,8 @@ pub struct Field {
     pub precision: Precision,
     /// For a member of a block, its own together with the block's.
     pub qualifiers: Qualifiers,
+    /// Whether it is a member of a block that was declared with `[]`.
+    pub implicitly_sized: bool,
     /// The number of words before it, as [`Types::structure`] counts them.
     pub offset: u32,
     /// Where it is declared.
@@ -224,6 +226,7 @@ pub struct Field {
 pub struct Contents {
     pub sampler: bool,
     pub array: bool,
+    pub matrix: bool,
     pub boolean: bool,
     pub integer: bool,
     /// How deeply structs nest.
@@ -267,6 +270,7 @@ impl Types {
             let inner = self.contents(field.ty);
             contents.sampler |= inner.sampler;
             contents.array |= inner.array;
+            contents.matrix |= inner.matrix;
             contents.boolean |= inner.boolean;
             contents.integer |= inner.integer;
             contents.depth = contents.depth.max(inner.depth + 1);
@@ -336,6 +340,7 @@ impl Types {
             Type::Struct(id) => self[id].contents,
             _ => Contents {
                 sampler: matches!(ty, Type::Sampler(_)),
+                matrix: ty.is_matrix(),
                 boolean: ty.scalar() == Some(Scalar::Bool),
                 integer: ty.scalar().is_some_and(Scalar::is_integer),
                 ..Contents::default()

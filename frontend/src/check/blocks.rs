@@ -106,7 +106,7 @@ impl Checker<'_> {
                 self.check_interface(&self.member_variable(&field, storage));
                 if self.unit.types.contents(field.ty).sampler {
                     self.error(field.span, "a block cannot hold a sampler");
-                } else if self.unit.types.is_unsized(field.ty) && self.is_es() {
+                } else if field.implicitly_sized && self.is_es() {
                     self.error(field.span, format!("the member `{}` needs a size", field.name));
                 }
                 members.push((declarator.name, field));
@@ -119,7 +119,7 @@ impl Checker<'_> {
         Variable {
             precision: field.precision,
             qualifiers: field.qualifiers,
-            implicitly_sized: self.unit.types.is_unsized(field.ty),
+            implicitly_sized: field.implicitly_sized,
             ..Variable::new(field.name.clone(), field.ty, storage, field.span)
         }
     }

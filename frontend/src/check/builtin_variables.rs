@@ -225,6 +225,7 @@ impl Checker<'_> {
             ty: self.table_type(entry.ty),
             precision,
             qualifiers: Qualifiers::default(),
+            implicitly_sized: false,
             offset: 0,
             span: Span::default(),
         });

@@ -118,15 +118,8 @@ impl Checker<'_> {
         let (earlier, name) = (&self.unit[id], &function.name);
         let pairs =
             || earlier.parameters.iter().zip(&function.parameters).map(|(&a, &b)| (&self.unit[a], &self.unit[b]));
-        let conflict = if earlier.body.is_some() && syntax.body.is_some() {
-            Some("is already defined with these parameters")
-        } else if earlier.result != function.result {
-            Some("was declared with another result type")
-        } else {
-            pairs().any(|(a, b)| a.storage != b.storage).then_some("was declared with other parameter qualifiers")
-        };
-        if let Some(conflict) = conflict {
-            self.error(span, format!("`{name}` {conflict}"));
+        if let Some(conflict) = self.unit.function_conflict(earlier, &function, syntax.body.is_some()) {
+            self.error(span, conflict);
             return self.unit.functions.push(function);
         }
         if earlier.precision != function.precision || pairs().any(|(a, b)| a.read_only != b.read_only) {

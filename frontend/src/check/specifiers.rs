@@ -122,7 +122,7 @@ impl Checker<'_> {
             let ty = self.specified_type(&member.ty);
             for declarator in &member.declarators {
                 let field = self.member_field(declarator, ty, written.precision, &mut names);
-                if self.unit.types.is_unsized(field.ty) {
+                if field.implicitly_sized {
                     self.error(field.span, format!("the member `{}` needs a size", field.name));
                 } else {
                     fields.push(field);
@@ -160,7 +160,8 @@ impl Checker<'_> {
             self.error(initializer.span, "a member cannot have an initialiser");
         }
         let precision = self.precision_of(ty, precision, span);
-        Field { name: name.into(), ty, precision, qualifiers: Qualifiers::default(), offset: 0, span }
+        let implicitly_sized = self.unit.types.is_unsized(ty);
+        Field { name: name.into(), ty, precision, implicitly_sized, qualifiers: Qualifiers::default(), offset: 0, span }
     }
 
     /// The type of a variable, parameter or member.

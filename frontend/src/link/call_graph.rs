@@ -56,7 +56,7 @@ pub fn check_calls(unit: &Unit, diagnostics: &mut Diagnostics) {
         diagnostics
             .error(largest, format!("one invocation's variables take {bytes} bytes, past the limit of {limit} MiB"));
     }
-    let uniforms = unit.globals.iter().map(|&id| &unit[id]).filter(|variable| variable.storage == Storage::Uniform);
+    let uniforms = unit.global_variables().filter(|variable| variable.storage == Storage::Uniform);
     let mut bytes = 0;
     for uniform in uniforms {
         bytes += 4 * unit.types.words(uniform.ty) as usize;

@@ -1,10 +1,14 @@
 //! The linker: several sources into one stage, and the agreement of two stages.
 
+mod agreement;
 mod call_graph;
+mod merge;
 mod outputs;
+mod stages;
 
 pub(crate) use call_graph::check_calls;
 pub(crate) use outputs::check_outputs;
+pub use stages::link_stages;
 
 use crate::tree::Unit;
 use crate::{Diagnostics, Span};
@@ -14,8 +18,15 @@ use crate::{Diagnostics, Span};
 /// # Panics
 ///
 /// If there is no unit.
-pub fn link(units: Vec<Unit>, diagnostics: &mut Diagnostics) -> Unit {
-    let unit = units.into_iter().next().expect("a stage has a source");
+pub fn link(mut units: Vec<Unit>, diagnostics: &mut Diagnostics) -> Unit {
+    let unit = if units.len() == 1 {
+        units.remove(0)
+    } else {
+        let unit = merge::merge(units, diagnostics);
+        check_outputs(&unit, diagnostics);
+        check_calls(&unit, diagnostics);
+        unit
+    };
     match unit.main() {
         Some(main) => call_graph::check_definitions(&unit, main, diagnostics),
         None => diagnostics.error(Span::default(), format!("the {} shader has no `main`", unit.stage)),
@@ -23,6 +34,3 @@ pub fn link(units: Vec<Unit>, diagnostics: &mut Diagnostics) -> Unit {
     outputs::check_locations(&unit, diagnostics);
     unit
 }
-
-/// Checks that two linked stages agree on their varyings and uniforms.
-pub fn link_stages(_vertex: &mut Unit, _fragment: &mut Unit, _diagnostics: &mut Diagnostics) {}

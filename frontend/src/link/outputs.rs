@@ -7,8 +7,7 @@ use crate::{Diagnostics, Version};
 
 /// Checks the rules that hold among the outputs of a source, and again among those of a stage.
 pub fn check_outputs(unit: &Unit, diagnostics: &mut Diagnostics) {
-    let globals = || unit.globals.iter().map(|&id| &unit[id]);
-    let outputs = || globals().filter(|variable| variable.storage == Storage::Out);
+    let outputs = || unit.global_variables().filter(|variable| variable.storage == Storage::Out);
     let written = |name: &str| outputs().find(|variable| variable.written && variable.name == name);
     let rivals = match unit.stage {
         ShaderStage::Vertex => [written("gl_ClipVertex"), written("gl_ClipDistance"), None],
@@ -37,7 +36,7 @@ pub fn check_locations(unit: &Unit, diagnostics: &mut Diagnostics) {
         ShaderStage::Vertex => return,
     };
     let mut taken = FxHashMap::default();
-    for variable in unit.globals.iter().map(|&id| &unit[id]).filter(|variable| variable.storage == storage) {
+    for variable in unit.global_variables().filter(|variable| variable.storage == storage) {
         let Some(first) = variable.qualifiers.location else { continue };
         let mut locations = first..first.saturating_add(unit.types.locations(variable.ty));
         let index = variable.qualifiers.index.unwrap_or(0);

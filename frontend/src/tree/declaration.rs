@@ -108,6 +108,14 @@ pub enum Membership {
     Member(BlockId, u32),
 }
 
+impl Membership {
+    /// The block.
+    pub fn block(self) -> BlockId {
+        let (Membership::Instance(block) | Membership::Member(block, _)) = self;
+        block
+    }
+}
+
 /// A variable. The built-in ones are ordinary inputs, outputs and uniforms whose names start with `gl_`.
 #[derive(Clone, Debug)]
 pub struct Variable {

@@ -106,6 +106,27 @@ impl Unit {
         self.functions.iter().find(|(_, f)| f.name == "main" && f.body.is_some()).map(|(id, _)| id)
     }
 
+    /// The variables at global scope, in the order of declaration.
+    pub fn global_variables(&self) -> impl Iterator<Item = &Variable> {
+        self.globals.iter().map(|&id| &self[id])
+    }
+
+    /// Why two declarations with one name and the same parameter types cannot be of one function.
+    /// `defines` says whether the later one has a body.
+    pub(crate) fn function_conflict(&self, earlier: &Function, later: &Function, defines: bool) -> Option<String> {
+        let mut parameters = earlier.parameters.iter().zip(&later.parameters);
+        let conflict = if earlier.body.is_some() && defines {
+            "is already defined with these parameters"
+        } else if earlier.result != later.result {
+            "was declared with another result type"
+        } else if parameters.any(|(&a, &b)| self[a].storage != self[b].storage) {
+            "was declared with other parameter qualifiers"
+        } else {
+            return None;
+        };
+        Some(format!("`{}` {conflict}", later.name))
+    }
+
     /// The global variable of this name.
     pub fn global(&self, name: &str) -> Option<VariableId> {
         self.globals.iter().copied().find(|&id| self[id].name == name)
