@@ -5,8 +5,10 @@ mod bench;
 mod check;
 mod media;
 mod output;
+pub mod piglit;
 mod render;
 mod report;
+mod test;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -38,6 +40,8 @@ enum Command {
     Bench(bench::Args),
     /// Accept or reject each file
     Check(check::Args),
+    /// Run piglit's .shader_test files
+    Test(test::Args),
     /// Print a script that completes lanepipe's arguments in a shell
     #[command(after_help = "Example:\n  source <(lanepipe completions bash)")]
     Completions {
@@ -52,6 +56,7 @@ pub fn main() -> ! {
         Command::Render(args) => render::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Check(args) => check::run(&args),
+        Command::Test(args) => test::run(&args),
         Command::Completions { shell } => completions(shell),
     };
     let flushed = outcome.and_then(|code| report::to_stdout(|out| out.flush()).map(|()| code));

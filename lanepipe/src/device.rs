@@ -7,6 +7,7 @@ use std::time::Duration;
 use lanepipe_ir::Target;
 
 use crate::engine::{Crew, Session, Watch};
+use crate::raster::Spares;
 use crate::{Error, Result};
 
 /// The most threads that a device may have.
@@ -64,6 +65,7 @@ struct Shared {
     target: Target,
     crew: Crew,
     watch: Arc<Watch>,
+    spares: Spares,
 }
 
 /// Stops a device's draws from any thread.
@@ -116,7 +118,7 @@ impl Device {
             return Err(Error::Invalid("the timeout must be longer than zero".into()));
         }
         let (crew, watch) = (Crew::new(threads), Watch::new(options.timeout));
-        Ok(Device(Arc::new(Shared { options, target, crew, watch })))
+        Ok(Device(Arc::new(Shared { options, target, crew, watch, spares: Spares::default() })))
     }
 
     /// The options that it was made with.
@@ -141,6 +143,15 @@ impl Device {
 
     pub(crate) fn target(&self) -> &Target {
         &self.0.target
+    }
+
+    /// Whether `other` is a clone of it.
+    pub(crate) fn is(&self, other: &Device) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub(crate) fn spares(&self) -> &Spares {
+        &self.0.spares
     }
 
     pub(crate) fn crew(&self) -> &Crew {

@@ -8,7 +8,9 @@ use super::{Outcome, fail, skip};
 
 #[derive(Debug)]
 pub(super) enum Command {
-    Link { succeeds: bool },
+    Link {
+        succeeds: bool,
+    },
     ClearColor([f32; 4]),
     ClearDepth(f32),
     Clear,
@@ -17,22 +19,52 @@ pub(super) enum Command {
     FlatShading(bool),
     PolygonMode(PolygonMode),
     Color([f32; 4]),
-    Light { index: u32, field: &'static str, value: [f32; 4] },
+    Light {
+        index: u32,
+        field: &'static str,
+        value: [f32; 4],
+    },
     /// Left, right, bottom and top. `None` is the window, in pixels.
     Ortho(Option<[f32; 4]>),
     /// Left, right, bottom, top, near and far.
     Frustum([f32; 6]),
-    Uniform { name: String, scalar: Scalar, bits: Vec<u32> },
-    ActiveUniform { name: String, property: String, expected: String },
-    Texture { unit: u32, pattern: Pattern },
+    Uniform {
+        name: String,
+        scalar: Scalar,
+        bits: Vec<u32>,
+    },
+    ActiveUniform {
+        name: String,
+        property: String,
+        expected: String,
+    },
+    Texture {
+        unit: u32,
+        pattern: Pattern,
+    },
     TextureParameter(Parameter),
     /// The rectangles are x, y, width and height.
-    DrawRect { rect: [f32; 4], in_pixels: bool, texture_rect: Option<[f32; 4]> },
-    DrawArrays { topology: Topology, first: u32, count: u32, instances: u32 },
+    DrawRect {
+        rect: [f32; 4],
+        in_pixels: bool,
+        texture_rect: Option<[f32; 4]>,
+    },
+    DrawArrays {
+        topology: Topology,
+        first: u32,
+        count: u32,
+        instances: u32,
+    },
     Tolerance([f32; 4]),
     /// Compares as many channels as are `expected`.
-    Probe { area: Area, expected: Vec<f32> },
-    ProbeDepth { area: Area, expected: f32 },
+    Probe {
+        area: Area,
+        expected: Vec<f32>,
+    },
+    ProbeDepth {
+        area: Area,
+        expected: f32,
+    },
 }
 
 /// What `enable` and `disable` act on.
@@ -117,9 +149,7 @@ pub(super) fn parse(line: &str) -> Result<Option<Command>, Outcome> {
         }
         ["texture", "rgbw", "3D", ..] => Command::Texture { unit: unit(after(3))?, pattern: Pattern::Octants },
         ["texture", "rgbw", "1D", ..] => Command::Texture { unit: unit(after(3))?, pattern: Pattern::Stripes },
-        ["texture", kind, ..] => {
-            Command::Texture { pattern: pattern(kind, after(3))?, unit: unit(after(2))? }
-        }
+        ["texture", kind, ..] => Command::Texture { pattern: pattern(kind, after(3))?, unit: unit(after(2))? },
         ["texparameter", _target, name, value] => Command::TextureParameter(parameter(name, value)?),
         ["draw", "rect", ref rest @ ..] => draw_rect(rest)?,
         ["draw", "arrays", "instanced", mode, ..] => {
@@ -163,7 +193,11 @@ fn probe(area: Area, channels: &str, values: Words) -> Result<Command, Outcome> 
 fn pixel(words: Words) -> Result<Area, Outcome> {
     // piglit reads these as floats, and truncates.
     let [x, y] = words.floats()?;
-    if x >= 0.0 && y >= 0.0 { Ok(Area::Pixels([x as u32, y as u32, 1, 1])) } else { fail("the probe is outside the window") }
+    if x >= 0.0 && y >= 0.0 {
+        Ok(Area::Pixels([x as u32, y as u32, 1, 1]))
+    } else {
+        fail("the probe is outside the window")
+    }
 }
 
 fn unit(words: Words) -> Result<u32, Outcome> {

@@ -66,7 +66,8 @@ pub(super) fn project(program: &mut Program, projection: Matrix) -> Result<(), O
 pub(super) fn initialise(program: &mut Program) -> Result<(), Outcome> {
     let built_in: Vec<_> = program.declared_uniforms().filter(|uniform| uniform.name.starts_with("gl_")).collect();
     for uniform in built_in {
-        let value = match (&*uniform.ty, uniform.name.strip_prefix("gl_LightSource[").and_then(|n| n.split_once("]."))) {
+        let value = match (&*uniform.ty, uniform.name.strip_prefix("gl_LightSource[").and_then(|n| n.split_once("].")))
+        {
             ("mat4", _) => IDENTITY.as_flattened().repeat(uniform.len.unwrap_or(1) as usize),
             ("mat3", _) => vec![1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0],
             (_, Some(("0", "diffuse" | "specular"))) => vec![1.0; 4],

@@ -13,7 +13,8 @@ use super::words::Scalar;
 use super::{Outcome, fail, fixed, skip};
 
 pub(super) fn run(device: &Device, script: &Script) -> Result<(), Outcome> {
-    let expects_link_error = script.commands.iter().any(|(_, command)| matches!(command, Command::Link { succeeds: false }));
+    let expects_link_error =
+        script.commands.iter().any(|(_, command)| matches!(command, Command::Link { succeeds: false }));
     let mut program = match (link(device, script), expects_link_error) {
         (Ok(program), false) => program,
         (Err(Error::Compile(_)), true) => return Ok(()),
@@ -36,7 +37,10 @@ pub(super) fn run(device: &Device, script: &Script) -> Result<(), Outcome> {
         units: BTreeMap::new(),
         active_unit: 0,
     };
-    script.commands.iter().try_for_each(|(line, command)| runner.obey(command).map_err(|outcome| outcome.at_line(*line)))
+    script
+        .commands
+        .iter()
+        .try_for_each(|(line, command)| runner.obey(command).map_err(|outcome| outcome.at_line(*line)))
 }
 
 fn link(device: &Device, script: &Script) -> lanepipe::Result<Program> {
@@ -128,7 +132,8 @@ impl Runner<'_> {
     }
 
     fn query(&self, name: &str, property: &str, expected: &str) -> Result<(), Outcome> {
-        let Some(Uniform { ty, len, member, .. }) = self.program.declared_uniforms().find(|uniform| uniform.name == name)
+        let Some(Uniform { ty, len, member, .. }) =
+            self.program.declared_uniforms().find(|uniform| uniform.name == name)
         else {
             return fail(format!("there is no uniform `{name}`"));
         };
@@ -188,7 +193,10 @@ impl Runner<'_> {
         let uniforms = self.program.uniforms_mut();
         for (name, unit) in &self.samplers {
             // A unit with a texture of another shape has none for this sampler.
-            let bound = self.units.get(unit).is_some_and(|unit| uniforms.set_texture(name, &unit.texture, unit.sampler).is_ok());
+            let bound = self
+                .units
+                .get(unit)
+                .is_some_and(|unit| uniforms.set_texture(name, &unit.texture, unit.sampler).is_ok());
             if !bound {
                 uniforms.clear_texture(name)?;
             }

@@ -30,7 +30,9 @@ impl Unit {
                 [RGBW, YMCK][texel[2] as usize][quadrant(texel, [2, 2])]
             }),
             Pattern::Checkerboard(size, [even, odd]) => {
-                paint(Shape::D2(size[0], size[1]), Format::Rgba8, 1, |_, texel| [even, odd, odd, even][quadrant(texel, size)])
+                paint(Shape::D2(size[0], size[1]), Format::Rgba8, 1, |_, texel| {
+                    [even, odd, odd, even][quadrant(texel, size)]
+                })
             }
             Pattern::MipTree => {
                 sampler.mip_filter = Some(Filter::Nearest);
@@ -58,12 +60,7 @@ impl Unit {
 }
 
 /// A texture whose colours follow from their level and position.
-fn paint(
-    shape: Shape,
-    format: Format,
-    levels: u32,
-    color: impl Fn(u32, [u32; 3]) -> Color,
-) -> Result<Texture> {
+fn paint(shape: Shape, format: Format, levels: u32, color: impl Fn(u32, [u32; 3]) -> Color) -> Result<Texture> {
     let mut texture = Texture::with_levels(shape, format, levels)?;
     for level in 0..levels {
         let [width, height, depth] = shape.size(level);

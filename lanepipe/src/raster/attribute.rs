@@ -78,7 +78,8 @@ impl<'a> Attribute<'a> {
 
     /// Why it cannot feed an input of integers, or of floats.
     pub(super) fn fault(&self, integer: bool) -> Option<&'static str> {
-        let has_fractions = self.normalized || matches!(self.component, Component::F32 | Component::F16 | Component::Fixed);
+        let has_fractions =
+            self.normalized || matches!(self.component, Component::F32 | Component::F16 | Component::Fixed);
         if !(1..=4).contains(&self.components) {
             Some("must have from one to four components")
         } else {

@@ -89,7 +89,8 @@ impl Binned {
 
             let Pipeline { state, viewport, scissor, point_size, stride, .. } = &*draw.pipeline;
             let (mesh, shape) = (&mut self.mesh, draw.assembly.draw.topology.shape());
-            let mut builder = MeshBuilder { mesh, state, viewport: *viewport, scissor: *scissor, point_size: *point_size };
+            let mut builder =
+                MeshBuilder { mesh, state, viewport: *viewport, scissor: *scissor, point_size: *point_size };
             builder.add(shape, &scratch.primitives.primitives, first_vertex, *stride);
 
             let triangles = &self.mesh.triangles[first_triangle..];

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use lanepipe_builtins::state::COLOR_TARGETS;
+use lanepipe_frontend::limits::VERTEX_ATTRIBUTES;
 use lanepipe_frontend::reflect::{self, Number, Numeric, Port, Reflection};
 
 use crate::{Diagnostic, Error, Result};
@@ -14,7 +15,7 @@ use crate::{Diagnostic, Error, Result};
 pub(super) const POSITION: usize = 0;
 
 /// The locations that a shader's own attributes may have. Built-in ones come after them.
-const ATTRIBUTE_LOCATIONS: u32 = 16;
+const ATTRIBUTE_LOCATIONS: u32 = VERTEX_ATTRIBUTES as u32;
 
 /// The inputs of a vertex shader that no attribute feeds.
 pub(super) const ID_INPUTS: [&str; 2] = ["gl_VertexID", "gl_InstanceID"];

@@ -144,7 +144,10 @@ impl MeshBuilder<'_> {
                     (0..polygon.len()).for_each(|i| self.widen(origin, polygon[i], polygon[(i + 1) % polygon.len()]));
                 }
                 PolygonMode::Point => {
-                    origin.vertices.into_iter().for_each(|vertex| self.point(Origin { vertices: [vertex; 3], ..origin }));
+                    origin
+                        .vertices
+                        .into_iter()
+                        .for_each(|vertex| self.point(Origin { vertices: [vertex; 3], ..origin }));
                 }
             }
         }

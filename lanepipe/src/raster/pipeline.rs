@@ -109,7 +109,9 @@ impl Pipeline {
 
     /// Whether [`new`](Self::new) would make the same again, in the same pass.
     pub fn serves(&self, program: &Program, state: &State) -> bool {
-        Arc::ptr_eq(&self.linked, &program.linked) && self.textures.shares_textures(&program.uniforms) && self.state == *state
+        Arc::ptr_eq(&self.linked, &program.linked)
+            && self.textures.shares_textures(&program.uniforms)
+            && self.state == *state
     }
 
     pub fn fragment_kernel(&self, grain: Grain) -> Result<&Kernel> {

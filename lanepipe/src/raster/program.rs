@@ -72,7 +72,7 @@ impl Program {
         frontend::link_stages(&mut vertex, &mut fragment, &mut compilation.diagnostics);
         let warnings = compilation.verdict()?;
 
-        let reflection = Arc::new(Reflection::new(&[&vertex, &fragment]));
+        let reflection = Arc::new(compilation.reflect(&[&vertex, &fragment])?);
         let linked = Linked {
             device: device.clone(),
             sources: compilation.sources,

@@ -36,7 +36,13 @@ const STRIP: i32 = 8;
 
 /// Appends the records that draw a triangle's part of the tile with these pixels.
 #[inline]
-pub(super) fn set_up(mesh: &Mesh, triangle: &Triangle, tile: Bounds, offset: Option<&DepthOffset>, out: &mut Vec<Setup>) {
+pub(super) fn set_up(
+    mesh: &Mesh,
+    triangle: &Triangle,
+    tile: Bounds,
+    offset: Option<&DepthOffset>,
+    out: &mut Vec<Setup>,
+) {
     let bounds = triangle.bounds.intersection(tile).moved(-tile.left, -tile.bottom);
     if bounds.is_empty() {
         return;

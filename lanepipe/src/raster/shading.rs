@@ -34,7 +34,12 @@ pub(super) struct Tile<'a, 't> {
 }
 
 impl<'a, 't> Tile<'a, 't> {
-    pub fn new(framebuffer: &'a Framebuffer<'t>, bounds: Bounds, session: &'a Session<'a>, scratch: &'a mut TileScratch) -> Self {
+    pub fn new(
+        framebuffer: &'a Framebuffer<'t>,
+        bounds: Bounds,
+        session: &'a Session<'a>,
+        scratch: &'a mut TileScratch,
+    ) -> Self {
         scratch.planes.resize(scratch.planes.len().max(framebuffer.plane_count()), Plane::ZERO);
         Tile { framebuffer, bounds, session, scratch, is_loaded: false }
     }
@@ -46,7 +51,8 @@ impl<'a, 't> Tile<'a, 't> {
             let mut triangles = bins.get(self.bounds);
             while let Some(&first) = triangles.first() {
                 let piece = runs.partition_point(|run| run.end <= first);
-                let (own, later) = triangles.split_at(triangles.partition_point(|&triangle| triangle < runs[piece].end));
+                let (own, later) =
+                    triangles.split_at(triangles.partition_point(|&triangle| triangle < runs[piece].end));
                 self.shade(&batch.pieces[piece].draw, runs[piece].grain, mesh, own)?;
                 triangles = later;
             }

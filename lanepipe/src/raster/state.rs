@@ -1,9 +1,8 @@
 //! The fixed-function state of a draw, as plain data.
 
-use crate::Compare;
+use lanepipe_frontend::limits::CLIP_DISTANCES;
 
-/// How many clip distances a vertex has.
-pub(super) const CLIP_DISTANCES: usize = 8;
+use crate::Compare;
 
 /// Everything about a draw that is not its program or its vertices. The default is OpenGL ES's initial state.
 #[derive(Clone, Debug, PartialEq)]
@@ -183,7 +182,15 @@ pub struct StencilFace {
 impl Default for StencilFace {
     fn default() -> Self {
         let keep = StencilOp::Keep;
-        Self { compare: Compare::Always, reference: 0, read_mask: !0, write_mask: !0, fail: keep, depth_fail: keep, pass: keep }
+        Self {
+            compare: Compare::Always,
+            reference: 0,
+            read_mask: !0,
+            write_mask: !0,
+            fail: keep,
+            depth_fail: keep,
+            pass: keep,
+        }
     }
 }
 

@@ -54,13 +54,15 @@ impl Linked {
     }
 
     fn lower(&self, unit: &Unit, specialisation: &Specialisation, build: impl FnOnce(&Stage)) -> Module {
-        let builder = Builder::new(Module { specialisation: specialisation.clone(), ..Module::new(self.device.fuses()) });
+        let builder =
+            Builder::new(Module { specialisation: specialisation.clone(), ..Module::new(self.device.fuses()) });
         build(&Stage::new(&builder, unit, &self.reflection));
         builder.finish()
     }
 
     fn compile(&self, unit: &Unit, module: Module, most_lanes: u32) -> Result<Arc<Kernel>> {
         let (unit, sources) = (unit.clone(), self.sources.clone());
-        Kernel::new(&self.device, module, most_lanes, move |site| locate(&sources, poll_span(&unit, site)?)).map(Arc::new)
+        Kernel::new(&self.device, module, most_lanes, move |site| locate(&sources, poll_span(&unit, site)?))
+            .map(Arc::new)
     }
 }

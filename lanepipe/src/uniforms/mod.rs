@@ -106,6 +106,11 @@ impl Uniforms {
         &self.words
     }
 
+    /// Whether one is a clone of the other, and neither has had a texture set since.
+    pub(crate) fn shares_textures(&self, other: &Uniforms) -> bool {
+        Arc::ptr_eq(&self.textures, &other.textures)
+    }
+
     /// Fills in the texture units of `state`. They point into textures that `self`, or a clone, keeps alive.
     pub(crate) fn bind(&self, state: &mut State) {
         for (unit, binding) in self.textures.iter().enumerate() {

@@ -158,8 +158,8 @@ impl<'a, 'b> Triangle<'a, 'b> {
         let edges: [[I32; 3]; 3] =
             from_fn(|i| from_fn(|j| self.setup.at(Setup::edges()).index(i as i32).index(j as i32).load()));
         let first_column = left & !1;
-        let at_first_group = edges
-            .map(|[at_origin, per_x, per_y]| at_origin + per_x * (first_column + b.lane_x()) + per_y * b.lane_y());
+        let at_first_group =
+            edges.map(|[at_origin, per_x, per_y]| at_origin + per_x * (first_column + b.lane_x()) + per_y * b.lane_y());
 
         b.count(bottom & !1, top + 1, b.group_height(), |row| {
             let y = row + b.lane_y();
@@ -259,8 +259,8 @@ impl<'a, 'b> Triangle<'a, 'b> {
 }
 
 /// Whether `condition` holds in any lane of the quad.
-fn any_in_quad(condition: Bool) -> Bool {
+fn any_in_quad<'b>(condition: Bool<'b>) -> Bool<'b> {
     // Where a lane's own value is zero, a derivative is not zero just if its neighbour's is not.
-    let spread = |value: F32<'_>, axis| (value + value.derivative(axis).abs()).ne(0.0);
+    let spread = |value: F32<'b>, axis| (value + value.derivative(axis).abs()).ne(0.0);
     spread(spread(condition.to_f32(), Axis::X).to_f32(), Axis::Y)
 }

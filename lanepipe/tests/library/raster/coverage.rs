@@ -105,7 +105,9 @@ fn a_draw_of_many_rounds_covers_each_pixel_once() {
         gl_Position = vec4((pixel + corner * 0.5 + 0.5) / vec2(150, 120) - 1.0, 0, 1);
     }";
     let program = link(&DEVICE, vertex, "out vec4 color; void main() { color = vec4(1); }");
-    assert!(reds([300, 240], &[(&program, &adding(), &screen().instances(300 * 240))]).iter().all(|&count| count == 1.0));
+    assert!(
+        reds([300, 240], &[(&program, &adding(), &screen().instances(300 * 240))]).iter().all(|&count| count == 1.0)
+    );
 }
 
 /// Draws in a window of 4x4, with positions in pixels.
@@ -164,7 +166,8 @@ fn the_viewport_the_scissor_and_user_planes_cut() {
 
 #[test]
 fn a_restart_index_separates_strips() {
-    let positions = [[-1.0, -1.0], [-1.0, 1.0], [-0.5, -1.0], [-0.5, 1.0], [0.5, -1.0], [0.5, 1.0], [1.0, -1.0], [1.0, 1.0]];
+    let positions =
+        [[-1.0, -1.0], [-1.0, 1.0], [-0.5, -1.0], [-0.5, 1.0], [0.5, -1.0], [0.5, 1.0], [1.0, -1.0], [1.0, 1.0]];
     let indices = Indices::U16(&[0, 1, 2, 3, u16::MAX, 4, 5, 6, 7]);
     let draw = Draw::new(Topology::TriangleStrip, 0..9).attribute(0, Attribute::floats(&positions)).indices(indices);
     assert_eq!(counts([4, 1], &draw.primitive_restart()), [1.0, 0.0, 0.0, 1.0]);

@@ -34,7 +34,8 @@ void main() {
 type Step = (Topology, Vec<[f32; 4]>, f32, f32);
 
 fn step() -> impl Strategy<Value = Step> {
-    let topologies = [Topology::Triangles, Topology::TriangleStrip, Topology::TriangleFan, Topology::LineLoop, Topology::Points];
+    let topologies =
+        [Topology::Triangles, Topology::TriangleStrip, Topology::TriangleFan, Topology::LineLoop, Topology::Points];
     (select(topologies.to_vec()), vec(uniform4(-1.5f32..1.5), 3..10), select(vec![0.1, 1.0]), 0f32..0.5)
 }
 
@@ -66,7 +67,8 @@ fn every_device_draws_the_same_bits() {
     let mut image = Texture::from_bytes(Shape::D2(16, 16), Format::Rgba8, &bytes).unwrap();
     image.generate_mipmaps().unwrap();
 
-    let mut choices = vec![(Backend::Interpreter, 1, None), (Backend::Cranelift, 3, None), (Backend::Cranelift, 8, Some(32))];
+    let mut choices =
+        vec![(Backend::Interpreter, 1, None), (Backend::Cranelift, 3, None), (Backend::Cranelift, 8, Some(32))];
     if cfg!(feature = "llvm") {
         choices.extend([(Backend::Llvm, 2, None), (Backend::Llvm, 1, Some(4)), (Backend::Auto, 2, None)]);
     }

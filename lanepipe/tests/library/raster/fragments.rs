@@ -69,7 +69,10 @@ fn a_dropped_fragment_writes_no_depth_and_a_shader_may_set_its_own() {
     let behind = slope(0.5, 0.5);
     let then_behind = |main: &str, state: &State| {
         let front = link(&DEVICE, PASS_THROUGH, &format!("out vec4 color; void main() {{ color = vec4(1); {main} }}"));
-        digits([4, 1], &[(&front, state, &screen()), (&tinted([2.0; 4]), &less, &shapes(Topology::TriangleStrip, &behind))])
+        digits(
+            [4, 1],
+            &[(&front, state, &screen()), (&tinted([2.0; 4]), &less, &shapes(Topology::TriangleStrip, &behind))],
+        )
     };
     assert_eq!(then_behind("if (gl_FragCoord.x < 1.0) discard;", &less), "2111");
     assert_eq!(then_behind("gl_FragDepth = gl_FragCoord.x / 4.0;", &less), "1112");

@@ -27,9 +27,12 @@ fn unfit_targets_are_refused() {
 fn a_refused_draw_leaves_the_pass_usable() {
     let (mut color, program, plain) = (texture([1, 1], Format::R8), tinted([1.0; 4]), State::default());
     let mut pass = Pass::new(&DEVICE, [Target::new(&mut color)], None).unwrap();
-    let mut refusal = |program: &Program, state: &State, draw| pass.draw(program, state, &draw).unwrap_err().to_string();
+    let mut refusal =
+        |program: &Program, state: &State, draw| pass.draw(program, state, &draw).unwrap_err().to_string();
     assert!(refusal(&program, &plain, screen().indices(Indices::U8(&[0, 1, 2]))).contains("past the 3 indices"));
-    assert!(refusal(&program, &plain, screen().attribute(0, Attribute::new(&[], Component::U8, 5))).contains("`position`"));
+    assert!(
+        refusal(&program, &plain, screen().attribute(0, Attribute::new(&[], Component::U8, 5))).contains("`position`")
+    );
     let wide = state(|state| state.viewport = Some(Rect { x: 0, y: 0, width: 16385, height: 1 }));
     assert!(refusal(&program, &wide, screen()).contains("16384"));
     let integers = link(&DEVICE, "in ivec2 cell; void main() { gl_Position = vec4(cell, 0, 1); }", "void main() {}");
@@ -42,7 +45,8 @@ fn a_refused_draw_leaves_the_pass_usable() {
 
 #[test]
 fn an_index_past_the_buffer_reads_the_origin() {
-    let draw = Draw::new(Topology::Points, 0..1).attribute(0, Attribute::floats(&SCREEN)).indices(Indices::U32(&[u32::MAX]));
+    let draw =
+        Draw::new(Topology::Points, 0..1).attribute(0, Attribute::floats(&SCREEN)).indices(Indices::U32(&[u32::MAX]));
     assert_eq!(digits([3, 3], &[(&tinted([1.0; 4]), &State::default(), &draw)]), "000 010 000");
 }
 

@@ -37,8 +37,9 @@ fn link(device: &Device, vertex: &str, fragment: &str) -> Program {
 
 /// A program that draws its attribute 0 in the colour `tint`.
 fn tinted(tint: [f32; 4]) -> Program {
-    static PROGRAM: LazyLock<Program> =
-        LazyLock::new(|| link(&DEVICE, PASS_THROUGH, "uniform vec4 tint; out vec4 color; void main() { color = tint; }"));
+    static PROGRAM: LazyLock<Program> = LazyLock::new(|| {
+        link(&DEVICE, PASS_THROUGH, "uniform vec4 tint; out vec4 color; void main() { color = tint; }")
+    });
     let mut program = PROGRAM.clone();
     program.uniforms_mut().set("tint", tint).unwrap();
     program

@@ -7,9 +7,12 @@ use super::*;
 
 #[test]
 fn a_stage_links_from_several_sources() {
-    let main = source("in Data { float value; } data; out vec4 color; float twice(float); void main() { color = vec4(twice(data.value)); }");
+    let main = source(
+        "in Data { float value; } data; out vec4 color; float twice(float); void main() { color = vec4(twice(data.value)); }",
+    );
     let library = source("float twice(float x) { return 2.0 * x; }");
-    let vertex = [source("in vec4 position; out Data { float value; }; void main() { gl_Position = position; value = 3.0; }")];
+    let vertex =
+        [source("in vec4 position; out Data { float value; }; void main() { gl_Position = position; value = 3.0; }")];
     let program = Program::new(&DEVICE, &vertex, &[main.clone(), library]).unwrap();
     assert_eq!(digits([1, 1], &[(&program, &State::default(), &screen())]), "6");
     assert!(Program::new(&DEVICE, &vertex, &[main]).unwrap_err().to_string().contains("twice"));
@@ -31,9 +34,14 @@ fn a_program_describes_itself() {
     let vertex = "in mat2 turn; layout(location = 1) in ivec3 cell; in float unused;
         layout(std140) uniform Scene { float time; layout(row_major) mat2x3 views[2]; };
         void main() { gl_Position = vec4(views[1] * turn[0] + vec3(cell), time); }";
-    let program = link(&DEVICE, vertex, "uniform usamplerCube ids; out uvec4 id[2]; void main() { id[1] = texture(ids, vec3(1)); }");
+    let program = link(
+        &DEVICE,
+        vertex,
+        "uniform usamplerCube ids; out uvec4 id[2]; void main() { id[1] = texture(ids, vec3(1)); }",
+    );
     let ports = program.attributes().chain(program.outputs());
-    let ports: Vec<_> = ports.map(|port| format!("{} {} {:?} at {}", port.ty, port.name, port.len, port.location)).collect();
+    let ports: Vec<_> =
+        ports.map(|port| format!("{} {} {:?} at {}", port.ty, port.name, port.len, port.location)).collect();
     assert_eq!(ports, ["ivec3 cell None at 1", "mat2 turn None at 2", "uvec4 id Some(2) at 0"]);
 
     let uniforms: Vec<_> = program.declared_uniforms().collect();
@@ -53,7 +61,10 @@ fn instances_blocks_and_typed_buffers_feed_the_vertex_shader() {
             sum = float(value) * weight + terms[gl_VertexID];
         }";
     let mut program = link(&DEVICE, vertex, "flat in float sum; out vec4 color; void main() { color = vec4(sum); }");
-    program.uniforms_mut().set_block("Terms", &[4f32, 0.0, 0.0, 0.0, 6.0, 0.0, 0.0, 0.0].map(f32::to_ne_bytes).concat()).unwrap();
+    program
+        .uniforms_mut()
+        .set_block("Terms", &[4f32, 0.0, 0.0, 0.0, 6.0, 0.0, 0.0, 0.0].map(f32::to_ne_bytes).concat())
+        .unwrap();
     let values = Attribute::new(&[0xff, 99, 3], Component::I8, 1).stride(2).per_instance(2);
     let weights = Attribute::new(&[255, 255], Component::U8, 1).normalized();
     let draw = Draw::new(Topology::Points, 0..2).instances(4).attribute(0, values).attribute(1, weights);

@@ -9,7 +9,8 @@ fn each_target_takes_its_output_in_its_format() {
     let fragment = "layout(location = 0) out vec4 a; layout(location = 2) out ivec2 c; out vec4 b;
         void main() { a = vec4(0.5); b = vec4(-2.5, 1, 0, 0); c = ivec2(-7, gl_FragCoord.x); }";
     let program = link(&DEVICE, PASS_THROUGH, fragment);
-    let mut targets = [Format::Srgb8Alpha8, Format::Rg16F, Format::Rg32I, Format::R8Ui].map(|format| texture([2, 1], format));
+    let mut targets =
+        [Format::Srgb8Alpha8, Format::Rg16F, Format::Rg32I, Format::R8Ui].map(|format| texture([2, 1], format));
     let mut pass = Pass::new(&DEVICE, targets.iter_mut().map(Target::new), None).unwrap();
     pass.clear(Clear::default().integers([9; 4]).only_target(3)).unwrap();
     pass.draw(&program, &State::default(), &screen()).unwrap();

@@ -42,7 +42,8 @@ const SIDES: u32 = 48;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (device, width, height) = (Device::default(), 1280, 960);
-    let mut program = Program::new(&device, &[Source::new("knot.vert", VERTEX)], &[Source::new("knot.frag", FRAGMENT)])?;
+    let mut program =
+        Program::new(&device, &[Source::new("knot.vert", VERTEX)], &[Source::new("knot.frag", FRAGMENT)])?;
 
     let colors = [[240, 230, 210, 255], [230, 90, 40, 255], [20, 110, 140, 255], [240, 230, 210, 255]];
     let texels: Vec<u8> = (0..64 * 64).flat_map(|n| colors[n % 64 / 32 + n / 2048 * 2]).collect();
@@ -57,7 +58,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let ring = |ring| (0..=SIDES).map(move |side| [turn(ring, RINGS), turn(side, SIDES)]);
     let angles: Vec<_> = (0..=RINGS).flat_map(ring).collect();
     let corners = (0..RINGS * SIDES).map(|cell| cell + cell / SIDES);
-    let indices: Vec<_> = corners.flat_map(|n| [0, SIDES + 1, 1, 1, SIDES + 1, SIDES + 2].map(|step| n + step)).collect();
+    let indices: Vec<_> =
+        corners.flat_map(|n| [0, SIDES + 1, 1, 1, SIDES + 1, SIDES + 2].map(|step| n + step)).collect();
     let knot = Draw::new(Topology::Triangles, 0..indices.len() as u32)
         .attribute(0, Attribute::floats(&angles))
         .indices(Indices::U32(&indices));
