@@ -80,7 +80,7 @@ const STRUCTS: &[(&str, Feature, &str)] = &[
     ("gl_FogParameters", FIXED, "vec4 color; float density start end scale"),
 ];
 
-const UNIFORM_COMPONENTS: i32 = 4096;
+const UNIFORM_COMPONENTS: i32 = 16384;
 const VARYING_COMPONENTS: i32 = limits::VARYING_COMPONENTS as i32;
 
 const CONSTANTS: &[(&str, Feature, i32)] = &[
