@@ -12,7 +12,7 @@ use std::path::Path;
 pub use agreement::{Disagreement, Fault, compare};
 pub use engine::{COMPILERS, Engine};
 use lanepipe::Source;
-pub use picture::Picture;
+pub use picture::{Picture, load};
 
 /// The shaders in a folder of the repository, by name.
 ///

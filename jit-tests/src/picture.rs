@@ -23,24 +23,7 @@ pub struct Picture {
 impl Picture {
     /// Compiles and draws `source`.
     pub fn draw(device: &Device, source: &Source, [width, height]: [u32; 2]) -> Result<Self> {
-        let mut shader = Shader::compile(device, source)?;
-        for (name, components) in UNIFORMS {
-            match shader.set(name, components) {
-                Err(Error::UnknownUniform { .. }) => {}
-                outcome => outcome?,
-            }
-        }
-        let textures = [
-            ("picture", Shape::D2(16, 8), Format::Rgba8, Sampler::MIPMAP),
-            ("data", Shape::D2(5, 3), Format::Rgba32F, Sampler::LINEAR.with_wrap(Wrap::Mirror)),
-            ("iChannel0", Shape::D2(24, 20), Format::Rgba8, Sampler::MIPMAP),
-        ];
-        for (name, shape, format, sampler) in textures {
-            if shader.has_sampler(name) {
-                shader.set_texture(name, &noise(shape, format)?, sampler)?;
-            }
-        }
-        Self::render(&mut shader, Frame::new(width, height).at(TIME))
+        Self::render(&mut load(device, source)?, Frame::new(width, height).at(TIME))
     }
 
     /// Draws one frame of `shader`.
@@ -65,6 +48,28 @@ impl Picture {
         let ((position, found), (_, wanted)) = pairs.find(|(found, wanted)| bits(found.1) != bits(wanted.1))?;
         Some(format!("pixel {position:?} is {found:?}, not {wanted:?}"))
     }
+}
+
+/// Compiles `source`, and sets the uniforms and textures that it declares.
+pub fn load(device: &Device, source: &Source) -> Result<Shader> {
+        let mut shader = Shader::compile(device, source)?;
+        for (name, components) in UNIFORMS {
+            match shader.set(name, components) {
+                Err(Error::UnknownUniform { .. }) => {}
+                outcome => outcome?,
+            }
+        }
+        let textures = [
+            ("picture", Shape::D2(16, 8), Format::Rgba8, Sampler::MIPMAP),
+            ("data", Shape::D2(5, 3), Format::Rgba32F, Sampler::LINEAR.with_wrap(Wrap::Mirror)),
+            ("iChannel0", Shape::D2(24, 20), Format::Rgba8, Sampler::MIPMAP),
+        ];
+        for (name, shape, format, sampler) in textures {
+            if shader.has_sampler(name) {
+                shader.set_texture(name, &noise(shape, format)?, sampler)?;
+            }
+        }
+Ok(shader)
 }
 
 fn noise(shape: Shape, format: Format) -> Result<Texture> {
