@@ -48,7 +48,8 @@ pub fn compare(source: &Source, size: [u32; 2], engines: &[Engine]) -> Result<Ve
 }
 
 fn draw(engine: Engine, source: &Source, size: [u32; 2]) -> Result<Picture, Disagreement> {
-    let (fault, details) = match panic::catch_unwind(AssertUnwindSafe(|| Picture::draw(&engine.device(), source, size))) {
+    let (fault, details) = match panic::catch_unwind(AssertUnwindSafe(|| Picture::draw(&engine.device(), source, size)))
+    {
         Ok(Ok(picture)) => return Ok(picture),
         Ok(Err(error)) => (fault_of(&error), error.to_string()),
         Err(payload) => {

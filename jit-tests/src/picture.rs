@@ -52,24 +52,24 @@ impl Picture {
 
 /// Compiles `source`, and sets the uniforms and textures that it declares.
 pub fn load(device: &Device, source: &Source) -> Result<Shader> {
-        let mut shader = Shader::compile(device, source)?;
-        for (name, components) in UNIFORMS {
-            match shader.set(name, components) {
-                Err(Error::UnknownUniform { .. }) => {}
-                outcome => outcome?,
-            }
+    let mut shader = Shader::compile(device, source)?;
+    for (name, components) in UNIFORMS {
+        match shader.set(name, components) {
+            Err(Error::UnknownUniform { .. }) => {}
+            outcome => outcome?,
         }
-        let textures = [
-            ("picture", Shape::D2(16, 8), Format::Rgba8, Sampler::MIPMAP),
-            ("data", Shape::D2(5, 3), Format::Rgba32F, Sampler::LINEAR.with_wrap(Wrap::Mirror)),
-            ("iChannel0", Shape::D2(24, 20), Format::Rgba8, Sampler::MIPMAP),
-        ];
-        for (name, shape, format, sampler) in textures {
-            if shader.has_sampler(name) {
-                shader.set_texture(name, &noise(shape, format)?, sampler)?;
-            }
+    }
+    let textures = [
+        ("picture", Shape::D2(16, 8), Format::Rgba8, Sampler::MIPMAP),
+        ("data", Shape::D2(5, 3), Format::Rgba32F, Sampler::LINEAR.with_wrap(Wrap::Mirror)),
+        ("iChannel0", Shape::D2(24, 20), Format::Rgba8, Sampler::MIPMAP),
+    ];
+    for (name, shape, format, sampler) in textures {
+        if shader.has_sampler(name) {
+            shader.set_texture(name, &noise(shape, format)?, sampler)?;
         }
-Ok(shader)
+    }
+    Ok(shader)
 }
 
 fn noise(shape: Shape, format: Format) -> Result<Texture> {
