@@ -57,9 +57,11 @@ impl<'a> Pass<'a> {
     /// Draws with the uniforms and textures that `program` has now. They are free to change afterwards.
     ///
     /// # Errors
-    /// If the draw's range is past its indices, an attribute does not suit its input, the viewport is too large, or
-    /// the program is of another device. Such a draw does nothing, and the pass can go on.
+    /// If the draw's range is past its indices, an attribute does not suit its input, the viewport is too large, the
+    /// program is of another device, or its uniforms are of another program. Such a draw does nothing, and the pass
+    /// can go on.
     pub fn draw(&mut self, program: &Program, state: &State, draw: &Draw<'a>) -> Result<()> {
+        program.check()?;
         draw.check(&program.linked.interface)?;
         let pipeline = match self.pipeline.take().filter(|last| last.serves(program, state)) {
             Some(last) => last,

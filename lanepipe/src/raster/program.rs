@@ -28,9 +28,9 @@ pub struct Program {
 /// The part of a program that never changes.
 pub(super) struct Linked {
     pub device: Device,
-    pub sources: Sources,
-    pub vertex: Unit,
-    pub fragment: Unit,
+    pub sources: Arc<Sources>,
+    pub vertex: Arc<Unit>,
+    pub fragment: Arc<Unit>,
     pub reflection: Arc<Reflection>,
     pub interface: Interface,
     pub variants: Variants,
@@ -75,9 +75,9 @@ impl Program {
         let reflection = Arc::new(compilation.reflect(&[&vertex, &fragment])?);
         let linked = Linked {
             device: device.clone(),
-            sources: compilation.sources,
-            vertex,
-            fragment,
+            sources: Arc::new(compilation.sources),
+            vertex: Arc::new(vertex),
+            fragment: Arc::new(fragment),
             interface: Interface::new(&reflection)?,
             variants: Variants::default(),
             depth_range: DEPTH_RANGE.map(|name| reflection.uniform(name).map(|(uniform, _)| uniform.offset as usize)),
@@ -111,6 +111,12 @@ impl Program {
     /// The colour outputs of the fragment shader. `gl_FragColor` goes to every target.
     pub fn outputs(&self) -> impl Iterator<Item = Port> {
         self.linked.interface.outputs.iter().map(reflect::port)
+    }
+
+    /// Kernels trust the layout of the uniforms, which a caller could have swapped for another program's.
+    pub(super) fn check(&self) -> Result<()> {
+        let is_own = Arc::ptr_eq(self.uniforms.reflection(), &self.linked.reflection);
+        is_own.then_some(()).ok_or_else(|| Error::Invalid("the program holds the uniforms of another".into()))
     }
 
     /// The words of the uniforms, for one draw.

@@ -60,7 +60,7 @@ impl Linked {
         builder.finish()
     }
 
-    fn compile(&self, unit: &Unit, module: Module, most_lanes: u32) -> Result<Arc<Kernel>> {
+    fn compile(&self, unit: &Arc<Unit>, module: Module, most_lanes: u32) -> Result<Arc<Kernel>> {
         let (unit, sources) = (unit.clone(), self.sources.clone());
         Kernel::new(&self.device, module, most_lanes, move |site| locate(&sources, poll_span(&unit, site)?))
             .map(Arc::new)

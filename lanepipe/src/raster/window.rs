@@ -60,7 +60,7 @@ impl Viewport {
         let ([x, y], corner) = self.transform(position);
         // The margin leaves every vertex that the clipper could move to the clipper, whatever the rounding.
         let within = |value: f32| (value > GUARD_BAND[0] + 64.0) & (value < GUARD_BAND[1] - 64.0);
-        let inside = within(x) & within(y) & (position[2].abs() <= position[3]);
+        let inside = within(x) & within(y) & (position[2].abs() <= position[3]) & (corner.reciprocal_w > 0.0);
         if inside { corner } else { Corner::OUTSIDE }
     }
 

@@ -44,6 +44,36 @@ fn a_refused_draw_leaves_the_pass_usable() {
 }
 
 #[test]
+fn the_uniforms_of_another_program_are_refused() {
+    let fragment = "uniform vec4 many[1000]; out vec4 color; void main() { color = many[999]; }";
+    let (mut program, mut color) = (link(&DEVICE, PASS_THROUGH, fragment), texture([1, 1], Format::R8));
+    let mut pass = Pass::new(&DEVICE, [Target::new(&mut color)], None).unwrap();
+    let saved = program.uniforms_mut().clone();
+    pass.draw(&program, &State::default(), &screen()).unwrap();
+    std::mem::swap(program.uniforms_mut(), tinted([1.0; 4]).uniforms_mut());
+    assert!(pass.draw(&program, &State::default(), &screen()).unwrap_err().to_string().contains("of another"));
+    *program.uniforms_mut() = saved;
+    pass.draw(&program, &State::default(), &screen()).unwrap();
+    pass.finish().unwrap();
+}
+
+#[test]
+fn a_primitive_with_a_coordinate_that_is_not_finite_is_dropped() {
+    let count = |first: [f32; 4], topology| {
+        let positions = [first, [1.0, -1.0, 0.0, 1.0], [1.0, 1.0, 0.0, 1.0]];
+        reds([8, 8], &[(&tinted([1.0; 4]), &State::default(), &shapes(topology, &positions))]).iter().sum::<f32>()
+    };
+    for topology in [Topology::Triangles, Topology::Lines] {
+        assert!(count([0.0, 0.0, 0.0, 1.0], topology) > 0.0);
+        for (axis, wild) in (0..4).flat_map(|axis| [f32::INFINITY, -f32::INFINITY, f32::NAN].map(|wild| (axis, wild))) {
+            let mut first = [0.0, 0.0, 0.0, 1.0];
+            first[axis] = wild;
+            assert_eq!(count(first, topology), 0.0, "{topology:?} from {first:?}");
+        }
+    }
+}
+
+#[test]
 fn an_index_past_the_buffer_reads_the_origin() {
     let draw =
         Draw::new(Topology::Points, 0..1).attribute(0, Attribute::floats(&SCREEN)).indices(Indices::U32(&[u32::MAX]));

@@ -5,6 +5,7 @@ mod determinism;
 mod fragments;
 mod misuse;
 mod programs;
+mod samplers;
 mod targets;
 
 use std::sync::LazyLock;
