@@ -3,6 +3,7 @@
 mod args;
 mod bench;
 mod check;
+mod debug;
 mod media;
 mod output;
 pub mod piglit;
@@ -42,6 +43,8 @@ enum Command {
     Check(check::Args),
     /// Run piglit's .shader_test files
     Test(test::Args),
+    /// Trace one pixel: its assignments, its first NaN, and what it relies on that is undefined
+    Debug(debug::Args),
     /// Print a script that completes lanepipe's arguments in a shell
     #[command(after_help = "Example:\n  source <(lanepipe completions bash)")]
     Completions {
@@ -57,6 +60,7 @@ pub fn main() -> ! {
         Command::Bench(args) => bench::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Test(args) => test::run(&args),
+        Command::Debug(args) => debug::run(&args),
         Command::Completions { shell } => completions(shell),
     };
     let flushed = outcome.and_then(|code| report::to_stdout(|out| out.flush()).map(|()| code));

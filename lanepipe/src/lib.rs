@@ -32,6 +32,7 @@ mod rectangle;
 mod shader;
 mod source;
 mod texture;
+mod trace;
 mod uniforms;
 
 pub use device::{Backend, Canceller, Device, DeviceOptions};
@@ -42,4 +43,5 @@ pub use project::{Input, Media, MediaKind, Pass, Project, Sampling};
 pub use shader::{Frame, Sample, Shader};
 pub use source::Source;
 pub use texture::{Compare, Filter, Format, Region, Sampler, Shape, Swizzle, Texture, Wrap};
+pub use trace::{TraceEvent, TraceKind};
 pub use uniforms::{Uniforms, Value};

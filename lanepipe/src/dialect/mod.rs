@@ -8,7 +8,7 @@ mod wrapper;
 pub(crate) use comments::{Extent, buffer_extent};
 pub(crate) use fragment::Fragment;
 use lanepipe_frontend::tree::ShaderStage;
-pub(crate) use wrapper::{Setting, Wrapped};
+pub(crate) use wrapper::{Setting, Wrapped, is_wrapper};
 
 use crate::{Diagnostic, Frame, Result, Sampler, Source, Wrap};
 

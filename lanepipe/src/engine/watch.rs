@@ -116,7 +116,7 @@ impl Watch {
 }
 
 impl Session<'_> {
-    pub(super) fn stop_address(&self) -> usize {
+    pub fn stop_address(&self) -> usize {
         Arc::as_ptr(&self.flags).expose_provenance()
     }
 
@@ -137,7 +137,7 @@ impl Session<'_> {
     }
 
     /// Stops the other threads, because a kernel has given up at the place that `locate` finds.
-    pub(super) fn interrupted(&self, locate: impl FnOnce() -> Option<Location>) -> Error {
+    pub fn interrupted(&self, locate: impl FnOnce() -> Option<Location>) -> Error {
         if self.flags.stop.swap(STOPPED, Relaxed) != STOPPED {
             *lock(&self.cause) = Some(Error::TimedOut { limit: self.watch.timeout, location: locate().map(Box::new) });
         }

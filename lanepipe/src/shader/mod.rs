@@ -11,6 +11,7 @@ use std::sync::Arc;
 use buffer::Buffer;
 pub use frame::{Frame, Sample};
 use lanepipe_builtins::format::TexelFormat;
+pub(crate) use step::state;
 use step::{Feed, Step};
 
 use crate::dialect::Fragment;
@@ -26,7 +27,7 @@ use crate::{
 /// It takes each [`Dialect`] as it is written, and fills in the uniforms that follow from the [`Frame`]. Machine code is
 /// generated at the first [`render`](Self::render), when the textures and the pixel type are known.
 pub struct Shader {
-    device: Device,
+    pub(crate) device: Device,
     buffers: Vec<Buffer>,
     image: Step,
     warnings: Vec<Diagnostic>,

@@ -1,0 +1,155 @@
+//! `lanepipe debug`: prints what happens to one pixel.
+
+use std::collections::HashSet;
+use std::io::{self, BufWriter, Write};
+use std::ops::{ControlFlow, RangeInclusive};
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use lanepipe::{Location, TraceEvent, TraceKind};
+
+use crate::args::{DeviceArgs, SceneArgs};
+
+const EXAMPLES: &str = "\
+Examples:
+  lanepipe debug sea.glsl --pixel 640,200                     every assignment
+  lanepipe debug sea.glsl --pixel 640,200 --var color,light   only these variables
+  lanepipe debug sea.glsl --pixel 640,200 --line 80-95        only these lines
+  lanepipe debug sea.glsl --pixel 640,200 --stop-at-nan -q    where the first NaN is born";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The column and the row, from 0,0 at the picture's top left
+    #[arg(long, value_name = "X,Y", value_parser = parse_pixel)]
+    pixel: [u32; 2],
+    /// The frame, from 0. Buffers are run up to it
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    frame: u32,
+    /// Show only assignments to these variables
+    #[arg(long = "var", visible_alias = "variable", value_name = "NAME", value_delimiter = ',')]
+    variables: Vec<String>,
+    /// Show only what happens on these lines
+    #[arg(long = "line", value_name = "[FILE:]N[-M]", value_delimiter = ',', value_parser = parse_lines)]
+    lines: Vec<Lines>,
+    /// Show no assignments, only warnings and the colour
+    #[arg(short, long, conflicts_with_all = ["variables", "lines"])]
+    quiet: bool,
+    /// Stop at the first NaN or infinity, print the call stack and exit with status 1
+    #[arg(long)]
+    stop_at_nan: bool,
+    /// Print at most this many assignments
+    #[arg(long, value_name = "N", default_value_t = 100_000)]
+    limit: u64,
+    #[command(flatten)]
+    scene: SceneArgs,
+    #[command(flatten)]
+    device: DeviceArgs,
+}
+
+#[derive(Clone, Debug)]
+struct Lines {
+    /// The end of the file's path.
+    file: Option<String>,
+    numbers: RangeInclusive<u32>,
+}
+
+impl Lines {
+    fn contains(&self, place: &Location) -> bool {
+        self.numbers.contains(&place.line()) && self.file.iter().all(|file| Path::new(place.file()).ends_with(file))
+    }
+}
+
+fn parse_pixel(text: &str) -> Result<[u32; 2], &'static str> {
+    let number = |text: &str| text.trim().parse().ok();
+    text.split_once(',').and_then(|(x, y)| Some([number(x)?, number(y)?])).ok_or("expected a column and a row, as in 10,20")
+}
+
+fn parse_lines(text: &str) -> Result<Lines, &'static str> {
+    let (file, range) = text.rsplit_once(':').map_or((None, text), |(file, range)| (Some(file.to_owned()), range));
+    let (first, last) = range.split_once('-').unwrap_or((range, range));
+    match (first.parse(), last.parse()) {
+        (Ok(first), Ok(last)) if first <= last => Ok(Lines { file, numbers: first..=last }),
+        _ => Err("expected a line or a rising range of lines, as in 12, 12-20 or noise.glsl:12"),
+    }
+}
+
+struct Printer<'a, W> {
+    args: &'a Args,
+    out: W,
+    /// The events that have passed the filters, printed or not.
+    matched: u64,
+    /// The names of the variables that were assigned, to catch a misspelt filter.
+    assigned: HashSet<String>,
+    /// Each place is warned of once, however often a loop gets there.
+    warned: HashSet<String>,
+}
+
+impl<W: Write> Printer<'_, W> {
+    fn is_wanted(&self, event: &TraceEvent) -> bool {
+        let Args { variables, lines, quiet, .. } = self.args;
+        let is_named = variables.is_empty() || variables.iter().any(|name| Some(name.as_str()) == event.variable());
+        !quiet && is_named && (lines.is_empty() || lines.iter().any(|lines| lines.contains(event.location())))
+    }
+
+    fn show(&mut self, event: TraceEvent) -> io::Result<ControlFlow<()>> {
+        let place = event.location();
+        if let Some(name) = event.variable().filter(|&name| !self.assigned.contains(name)) {
+            self.assigned.insert(name.to_owned());
+        }
+        if self.args.stop_at_nan && event.is_not_finite() {
+            writeln!(self.out, "{place}: stopped: {event}\n{:5} | {}", place.line(), place.source_line())?;
+            for (function, place) in event.stack() {
+                writeln!(self.out, "  in {function} at {place}")?;
+            }
+            return Ok(ControlFlow::Break(()));
+        }
+        match event.kind() {
+            TraceKind::Undefined if self.warned.insert(place.to_string()) => {
+                writeln!(self.out, "{place}: undefined: {event}")?;
+            }
+            TraceKind::Discard => writeln!(self.out, "{}:{}: {event}", place.file(), place.line())?,
+            TraceKind::Assignment | TraceKind::Return if self.is_wanted(&event) => {
+                self.matched += 1;
+                if self.matched <= self.args.limit {
+                    writeln!(self.out, "{}:{}: {event}", place.file(), place.line())?;
+                }
+            }
+            _ => {}
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn summarise(&mut self, color: [f32; 4]) -> io::Result<()> {
+        if self.matched > self.args.limit {
+            let more = self.matched - self.args.limit;
+            writeln!(self.out, "... and {more} more; narrow them with --var or --line, or raise --limit")?;
+        }
+        for name in self.args.variables.iter().filter(|&name| !self.assigned.contains(name)) {
+            writeln!(self.out, "this pixel never assigns to a variable called `{name}`")?;
+        }
+        let [r, g, b, a] = color;
+        writeln!(self.out, "result: vec4({r:?}, {g:?}, {b:?}, {a:?})")
+    }
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let device = args.device.device()?;
+    let (mut shader, mut frame) = (args.scene.load(&device)?, args.scene.frame());
+    frame.index = args.frame;
+    let out = BufWriter::new(io::stdout().lock());
+    let mut printer = Printer { args, out, matched: 0, assigned: HashSet::new(), warned: HashSet::new() };
+    let mut written = Ok(());
+    let color = shader.trace(&frame, args.pixel, |event| {
+        printer.show(event).unwrap_or_else(|error| {
+            written = Err(error);
+            ControlFlow::Break(())
+        })
+    });
+    if let Ok(Some(color)) = color {
+        written = printer.summarise(color);
+    }
+    written.and_then(|()| printer.out.flush()).context("cannot write to standard output")?;
+    Ok(if color?.is_some() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
