@@ -27,7 +27,10 @@ pub struct Args {
     /// The frame, from 0. Buffers are run up to it
     #[arg(long, value_name = "N", default_value_t = 0)]
     frame: u32,
-    /// Show only assignments to these variables
+    /// The pass to trace: image, buffer-a to buffer-d, or one of glslViewer's such as BUFFER_0
+    #[arg(long, value_name = "NAME", default_value = "image")]
+    pass: String,
+    /// Show only assignments to these variables, or to parts of them such as hit.normal
     #[arg(long = "var", visible_alias = "variable", value_name = "NAME", value_delimiter = ',')]
     variables: Vec<String>,
     /// Show only what happens on these lines
@@ -75,29 +78,38 @@ fn parse_lines(text: &str) -> Result<Lines, &'static str> {
     }
 }
 
+/// Whether one of two paths, such as `hit` and `hit.steps[1]`, is a part of the other.
+fn overlap(a: &str, b: &str) -> bool {
+    let rest = a.strip_prefix(b).or_else(|| b.strip_prefix(a));
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+}
+
 struct Printer<'a, W> {
     args: &'a Args,
     out: W,
     /// The events that have passed the filters, printed or not.
     matched: u64,
-    /// The names of the variables that were assigned, to catch a misspelt filter.
-    assigned: HashSet<String>,
+    /// The variables asked for that nothing has assigned to yet. They may be misspelt.
+    unseen: Vec<&'a String>,
     /// Each place is warned of once, however often a loop gets there.
     warned: HashSet<String>,
 }
 
 impl<W: Write> Printer<'_, W> {
-    fn is_wanted(&self, event: &TraceEvent) -> bool {
+    fn is_wanted(&mut self, event: &TraceEvent) -> bool {
         let Args { variables, lines, quiet, .. } = self.args;
-        let is_named = variables.is_empty() || variables.iter().any(|name| Some(name.as_str()) == event.variable());
-        !quiet && is_named && (lines.is_empty() || lines.iter().any(|lines| lines.contains(event.location())))
+        if !variables.is_empty() {
+            let Some(target) = event.target() else { return false };
+            self.unseen.retain(|name| !overlap(name, &target));
+            if !variables.iter().any(|name| overlap(name, &target)) {
+                return false;
+            }
+        }
+        !quiet && (lines.is_empty() || lines.iter().any(|lines| lines.contains(event.location())))
     }
 
     fn show(&mut self, event: TraceEvent) -> io::Result<ControlFlow<()>> {
         let place = event.location();
-        if let Some(name) = event.variable().filter(|&name| !self.assigned.contains(name)) {
-            self.assigned.insert(name.to_owned());
-        }
         if self.args.stop_at_nan && event.is_not_finite() {
             writeln!(self.out, "{place}: stopped: {event}\n{:5} | {}", place.line(), place.source_line())?;
             for (function, place) in event.stack() {
@@ -105,18 +117,23 @@ impl<W: Write> Printer<'_, W> {
             }
             return Ok(ControlFlow::Break(()));
         }
-        match event.kind() {
-            TraceKind::Undefined if self.warned.insert(place.to_string()) => {
-                writeln!(self.out, "{place}: undefined: {event}")?;
-            }
-            TraceKind::Discard => writeln!(self.out, "{}:{}: {event}", place.file(), place.line())?,
-            TraceKind::Assignment | TraceKind::Return if self.is_wanted(&event) => {
-                self.matched += 1;
-                if self.matched <= self.args.limit {
-                    writeln!(self.out, "{}:{}: {event}", place.file(), place.line())?;
+        let is_shown = match event.kind() {
+            kind @ (TraceKind::Undefined | TraceKind::NotFinite) => {
+                if self.warned.insert(place.to_string()) {
+                    let label = if kind == TraceKind::Undefined { "undefined" } else { "not finite" };
+                    writeln!(self.out, "{place}: {label}: {event}")?;
                 }
+                false
             }
-            _ => {}
+            TraceKind::Discard => true,
+            _ if self.is_wanted(&event) => {
+                self.matched += 1;
+                self.matched <= self.args.limit
+            }
+            _ => false,
+        };
+        if is_shown {
+            writeln!(self.out, "{}:{}: {event}", place.file(), place.line())?;
         }
         Ok(ControlFlow::Continue(()))
     }
@@ -126,8 +143,11 @@ impl<W: Write> Printer<'_, W> {
             let more = self.matched - self.args.limit;
             writeln!(self.out, "... and {more} more; narrow them with --var or --line, or raise --limit")?;
         }
-        for name in self.args.variables.iter().filter(|&name| !self.assigned.contains(name)) {
-            writeln!(self.out, "this pixel never assigns to a variable called `{name}`")?;
+        for name in &self.unseen {
+            writeln!(self.out, "this pixel never assigns to `{name}`")?;
+        }
+        if self.matched == 0 && self.unseen.is_empty() && !self.args.lines.is_empty() {
+            writeln!(self.out, "this pixel assigns nothing on those lines")?;
         }
         let [r, g, b, a] = color;
         writeln!(self.out, "result: vec4({r:?}, {g:?}, {b:?}, {a:?})")
@@ -139,9 +159,9 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let (mut shader, mut frame) = (args.scene.load(&device)?, args.scene.frame());
     frame.index = args.frame;
     let out = BufWriter::new(io::stdout().lock());
-    let mut printer = Printer { args, out, matched: 0, assigned: HashSet::new(), warned: HashSet::new() };
+    let mut printer = Printer { args, out, matched: 0, unseen: args.variables.iter().collect(), warned: HashSet::new() };
     let mut written = Ok(());
-    let color = shader.trace(&frame, args.pixel, |event| {
+    let color = shader.trace(&frame, &args.pass, args.pixel, |event| {
         printer.show(event).unwrap_or_else(|error| {
             written = Err(error);
             ControlFlow::Break(())

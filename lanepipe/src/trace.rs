@@ -33,7 +33,7 @@ pub enum TraceKind {
     Return,
     /// The pixel was discarded. The shader runs on for its neighbours' sake, but is not followed further.
     Discard,
-    /// An operator or a built-in function gave a NaN or an infinity.
+    /// An operator or a built-in function gave a NaN or an infinity that its operands did not have.
     NotFinite,
     /// The pixel relied on something that GLSL leaves undefined.
     Undefined,
@@ -79,9 +79,9 @@ impl<'a> TraceEvent<'a> {
         self.sites.location(self.site).expect("only events in the user's text are shown")
     }
 
-    /// The name of the variable that an assignment is to.
-    pub fn variable(&self) -> Option<&'a str> {
-        if let Event::Assignment(name) = &self.site().event { Some(name) } else { None }
+    /// What an assignment is to, such as `lights[2].pos`.
+    pub fn target(&self) -> Option<String> {
+        self.site().target(&self.sites.fragment.unit.types, self.words)
     }
 
     /// Whether the value that was computed, assigned or returned has a NaN or an infinity in it.
@@ -116,8 +116,9 @@ impl fmt::Debug for TraceEvent<'_> {
 }
 
 impl Shader {
-    /// Runs the image pass for one pixel of `frame`, and shows `observer` all that happens to it, in order.
+    /// Runs one pass for one pixel of `frame`, and shows `observer` all that happens to it, in order.
     ///
+    /// The pass is named as messages name it, case and punctuation aside: `image`, `buffer-a`, `DOUBLE_BUFFER_0`.
     /// The pixel's column and row count from the top left, as in [`render`](Self::render). The result is its colour, with
     /// the bits that `render` gives in `f32`, unless `observer` ends the run. The device's timeout applies, but starts
     /// again whenever `observer` blocks.
@@ -129,7 +130,7 @@ impl Shader {
     /// let text = "void mainImage(out vec4 color, vec2 p) { float x = p.x * 2.0; color = vec4(x); }";
     /// let mut shader = Shader::compile(&Device::new(Default::default())?, &Source::new("a.glsl", text))?;
     /// let mut lines = Vec::new();
-    /// shader.trace(&Frame::new(8, 8), [3, 0], |event| {
+    /// shader.trace(&Frame::new(8, 8), "image", [3, 0], |event| {
     ///     lines.push(event.to_string());
     ///     ControlFlow::Continue(())
     /// })?;
@@ -139,15 +140,15 @@ impl Shader {
     pub fn trace(
         &mut self,
         frame: &Frame,
+        pass: &str,
         [column, row]: [u32; 2],
         mut observer: impl FnMut(TraceEvent<'_>) -> ControlFlow<()>,
     ) -> Result<Option<[f32; 4]>> {
-        let Frame { width, height, .. } = *frame;
+        let (fragment, uniforms, [width, height]) = self.prepare(frame, pass)?;
         if column >= width || row >= height {
             return Err(Error::Invalid(format!("the pixel {column},{row} is outside a picture of {width}x{height}")));
         }
         let (x, y) = (column, height - 1 - row);
-        let (fragment, uniforms) = self.image_pass(frame)?;
         let state = shader::state(&uniforms, [width, height]);
         let (interpreter, sites) = build(&fragment, Specialisation::of(&state), [x & !1, y & !1]);
         let lane = (x % 2 + y % 2 * 2) as usize;
@@ -223,7 +224,7 @@ impl Follower<'_> {
             _ if self.is_discarded => {}
             Event::Call(_) => self.calls.push(site),
             Event::Leave => _ = self.calls.pop(),
-            Event::Assignment(_) => return Some(TraceKind::Assignment),
+            Event::Assignment => return Some(TraceKind::Assignment),
             Event::Result => return Some(TraceKind::Return),
             Event::NotFinite => return Some(TraceKind::NotFinite),
             Event::Undefined => return Some(TraceKind::Undefined),

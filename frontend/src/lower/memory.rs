@@ -80,6 +80,8 @@ impl<'b> Memory<'b> {
     pub fn is_value(&self, ty: Type) -> bool {
         match ty {
             Type::Array(_) => false,
+            // Copying a half-filled struct is no fault, so the copy must remember which parts are set.
+            Type::Struct(_) if self.twins.is_some() => false,
             Type::Struct(_) => !self.types.contents(ty).array && self.types.words(ty) <= MOST_UNROLLED,
             _ => true,
         }

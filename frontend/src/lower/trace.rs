@@ -6,6 +6,9 @@ use crate::types::{Scalar, Type, Types};
 /// The most words that a trace shows of one value.
 pub(super) const MOST_SHOWN: u32 = 64;
 
+/// What follows the target in the template of an assignment, and is in no other.
+pub(super) const ASSIGNS: &str = " = ";
+
 /// The source of a trace.
 #[derive(Clone, Debug)]
 pub struct Site {
@@ -22,8 +25,8 @@ pub struct Site {
 /// The kinds of [`Site`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
-    /// The variable of this name, or a part of it, got a value.
-    Assignment(String),
+    /// A variable, or a part of one, got a value.
+    Assignment,
     /// A function gave its result.
     Result,
     /// The function of this name is called.
@@ -32,7 +35,7 @@ pub enum Event {
     Leave,
     /// The fragment is discarded.
     Discard,
-    /// An operation gave a NaN or an infinity.
+    /// An operation gave a NaN or an infinity that its operands did not have.
     NotFinite,
     /// GLSL does not say what happens here.
     Undefined,
@@ -41,11 +44,20 @@ pub enum Event {
 impl Site {
     /// The event in words, such as `lights[2].color = vec3(1.0, 0.5, 0.0)`, from the trace's `words`.
     pub fn describe(&self, types: &Types, words: &[u32]) -> String {
-        let mut text = String::new();
-        let mut values = self.values(types, words);
-        for piece in self.template.split("{}") {
+        self.fill(&self.template, types, words)
+    }
+
+    /// What an assignment is to, such as `lights[2].color`.
+    pub fn target(&self, types: &Types, words: &[u32]) -> Option<String> {
+        self.template.split_once(ASSIGNS).map(|(target, _)| self.fill(target, types, words))
+    }
+
+    fn fill(&self, template: &str, types: &Types, words: &[u32]) -> String {
+        let mut pieces = template.split("{}");
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for (piece, (ty, words)) in pieces.zip(self.values(types, words)) {
+            text += &spell(types, ty, &mut words.iter().copied());
             text += piece;
-            text.extend(values.next().map(|(ty, words)| spell(types, ty, &mut words.iter().copied())));
         }
         text
     }

@@ -9,7 +9,7 @@ use super::builtin::Argument;
 use super::operator::{self, Components, Term, each};
 use super::place::Place;
 use super::texture::Access;
-use super::trace::{Event, MOST_SHOWN, Site};
+use super::trace::{ASSIGNS, Event, MOST_SHOWN, Site};
 use crate::Span;
 use crate::tree::{BinaryOp, Builtin, ExprId, ExprKind, FunctionId, Lod, Lookup, ShaderStage, VariableId};
 use crate::types::{Sampler, Scalar, Type};
@@ -63,13 +63,18 @@ impl<'b> Lowerer<'b> {
         self.b.when(condition, || self.emit(span, Event::Undefined, message.clone()));
     }
 
-    /// Reports an `operation` whose `result` is a NaN or an infinity.
+    /// Reports an `operation` whose `result` is the first NaN or infinity, and does not merely pass one on.
     fn check_finite(&mut self, id: ExprId, operation: Message<'b>, result: &[Val<'b>]) {
         let (span, ty) = (self.unit[id].span, self.unit[id].ty);
         if ty.scalar() == Some(Scalar::Float) {
+            let has = |words: &[Val<'b>], test: fn(F32<'b>) -> Bool<'b>| {
+                let floats = words.iter().filter(|word| word.scalar() == ir::Scalar::F32);
+                floats.fold(self.b.bool(false), |found, word| found | test(word.f32()))
+            };
+            let is_new = |test| has(result, test) & !has(&operation.words, test);
+            let arises = is_new(math::is_nan) | is_new(math::is_inf);
             let message = operation.text(" is ").value(ty, result);
-            let is_special = any([result], |[x]| math::is_nan(x.f32()) | math::is_inf(x.f32()));
-            self.b.when(is_special, || self.emit(span, Event::NotFinite, message.clone()));
+            self.b.when(arises, || self.emit(span, Event::NotFinite, message.clone()));
         }
     }
 
@@ -100,11 +105,9 @@ impl<'b> Lowerer<'b> {
     }
 
     pub(super) fn watch_assignment(&mut self, span: Span, target: ExprId, place: &Place<'b>) {
-        if self.tracer.is_some()
-            && let ExprKind::Variable(variable) = self.unit[self.root(target)].kind
-        {
-            let message = self.show(self.path(Message::default(), target).text(" = "), place);
-            self.emit(span, Event::Assignment(self.unit[variable].name.clone()), message);
+        if self.tracer.is_some() {
+            let message = self.show(self.path(Message::default(), target).text(ASSIGNS), place);
+            self.emit(span, Event::Assignment, message);
         }
     }
 
@@ -112,8 +115,8 @@ impl<'b> Lowerer<'b> {
     pub(super) fn watch_variable(&mut self, id: VariableId, place: &Place<'b>) {
         let variable = &self.unit[id];
         if self.tracer.is_some() && !variable.name.is_empty() && !self.unit.types.contents(variable.ty).sampler {
-            let message = self.show(Message::new(&variable.name).text(" = "), place);
-            self.emit(variable.span, Event::Assignment(variable.name.clone()), message);
+            let message = self.show(Message::new(&variable.name).text(ASSIGNS), place);
+            self.emit(variable.span, Event::Assignment, message);
         }
     }
 

@@ -7,7 +7,7 @@ use crate::{Device, Format, Frame, Result, Shape, Texture, Uniforms};
 
 pub(super) struct Buffer {
     pub step: Step,
-    extent: Extent,
+    pub extent: Extent,
     latest: Option<Texture>,
     /// What a buffer that reads itself draws into.
     spare: Option<Texture>,

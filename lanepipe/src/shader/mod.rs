@@ -136,19 +136,30 @@ impl Shader {
                 "{width}x{height} pixels need a slice of length {needed}, not {given}"
             )));
         }
-        let (_, uniforms) = self.image_pass(frame)?;
+        self.advance(frame, self.buffers.len())?;
+        let uniforms = self.image.uniforms(frame, &self.buffers)?;
         let canvas = Canvas::new(bytes, format, [width, height], width as usize * format.bytes(), true);
         self.image.draw(&self.device, &uniforms, canvas, frame.to_come)
     }
 
-    /// Brings the buffers up to `frame`, and gives the image pass with all that it reads.
-    pub(crate) fn image_pass(&mut self, frame: &Frame) -> Result<(Arc<Fragment>, Uniforms)> {
+    /// Runs all that comes before one pass of `frame`, and gives that pass, what it reads, and the size that it draws.
+    pub(crate) fn prepare(&mut self, frame: &Frame, pass: &str) -> Result<(Arc<Fragment>, Uniforms, [u32; 2])> {
         frame.check()?;
-        self.advance(frame)?;
-        Ok((self.image.fragment.clone(), self.image.uniforms(frame, &self.buffers)?))
+        let plain = |name: &str| name.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
+        let position = self.steps().position(|step| plain(&step.name) == plain(pass)).ok_or_else(|| {
+            let names: Vec<_> = self.steps().map(|step| &*step.name).collect();
+            Error::Invalid(format!("there is no pass `{pass}`; the passes are: {}", names.join(", ")))
+        })?;
+        self.advance(frame, position)?;
+        let (step, size) = match self.buffers.get(position) {
+            Some(buffer) => (&buffer.step, buffer.extent.size(frame)),
+            None => (&self.image, [frame.width, frame.height]),
+        };
+        Ok((step.fragment.clone(), step.uniforms(frame, &self.buffers)?, size))
     }
 
-    fn advance(&mut self, frame: &Frame) -> Result<()> {
+    /// Runs the buffers for the frames that `frame` depends on, and the first `count` of them for `frame` itself.
+    fn advance(&mut self, frame: &Frame, count: usize) -> Result<()> {
         let reads_past = |(own, buffer): (usize, &Buffer)| buffer.step.buffers().any(|(read, _)| read >= own);
         let has_memory = self.buffers.iter().enumerate().any(reads_past);
         let animation = |frame: &Frame| (frame.width, frame.height, frame.start, frame.rate);
@@ -159,15 +170,16 @@ impl Shader {
             None => self.reset(frame).map(|()| 0)?,
         };
         for index in if has_memory { next } else { frame.index }..=frame.index {
+            let count = if index == frame.index { count } else { self.buffers.len() };
             let frame = Frame { index, to_come: frame.to_come.saturating_add(frame.index - index), ..*frame };
-            for own in 0..self.buffers.len() {
+            for own in 0..count {
                 let step = &self.buffers[own].step;
                 let (uniforms, reads_itself) =
                     (step.uniforms(&frame, &self.buffers)?, step.buffers().any(|(read, _)| read == own));
                 self.buffers[own].draw(&self.device, &uniforms, reads_itself, frame.to_come)?;
             }
         }
-        self.drawn = Some(*frame);
+        self.drawn = (count == self.buffers.len()).then_some(*frame);
         Ok(())
     }
 
