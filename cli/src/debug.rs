@@ -66,7 +66,9 @@ impl Lines {
 
 fn parse_pixel(text: &str) -> Result<[u32; 2], &'static str> {
     let number = |text: &str| text.trim().parse().ok();
-    text.split_once(',').and_then(|(x, y)| Some([number(x)?, number(y)?])).ok_or("expected a column and a row, as in 10,20")
+    text.split_once(',')
+        .and_then(|(x, y)| Some([number(x)?, number(y)?]))
+        .ok_or("expected a column and a row, as in 10,20")
 }
 
 fn parse_lines(text: &str) -> Result<Lines, &'static str> {
@@ -159,7 +161,8 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let (mut shader, mut frame) = (args.scene.load(&device)?, args.scene.frame());
     frame.index = args.frame;
     let out = BufWriter::new(io::stdout().lock());
-    let mut printer = Printer { args, out, matched: 0, unseen: args.variables.iter().collect(), warned: HashSet::new() };
+    let mut printer =
+        Printer { args, out, matched: 0, unseen: args.variables.iter().collect(), warned: HashSet::new() };
     let mut written = Ok(());
     let color = shader.trace(&frame, &args.pass, args.pixel, |event| {
         printer.show(event).unwrap_or_else(|error| {
