@@ -21,6 +21,8 @@ mod jit;
 mod machine;
 mod translate;
 
+use std::str::FromStr;
+
 use inkwell::context::Context;
 use inkwell::targets::FileType;
 use lanepipe_ir::{Module, Target};
@@ -71,6 +73,32 @@ pub enum FramePointer {
     NonLeaf,
     /// Every function.
     All,
+}
+
+impl FromStr for RelocationModel {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        match name {
+            "pic" => Ok(Self::Pic),
+            "static" => Ok(Self::Static),
+            "dynamic-no-pic" => Ok(Self::DynamicNoPic),
+            _ => Err(format!("unknown relocation model `{name}`: expected pic, static or dynamic-no-pic")),
+        }
+    }
+}
+
+impl FromStr for FramePointer {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        match name {
+            "none" => Ok(Self::None),
+            "non-leaf" => Ok(Self::NonLeaf),
+            "all" => Ok(Self::All),
+            _ => Err(format!("unknown use of the frame pointer `{name}`: expected none, non-leaf or all")),
+        }
+    }
 }
 
 /// Choices that leave the results' bits alone.

@@ -4,6 +4,7 @@ mod args;
 mod bench;
 mod check;
 mod debug;
+mod compile;
 mod media;
 mod output;
 pub mod piglit;
@@ -45,6 +46,8 @@ enum Command {
     Test(test::Args),
     /// Trace one pixel: its assignments, its first NaN, and what it relies on that is undefined
     Debug(debug::Args),
+    /// Show a stage of compilation, or compile ahead of time
+    Compile(compile::Args),
     /// Print a script that completes lanepipe's arguments in a shell
     #[command(after_help = "Example:\n  source <(lanepipe completions bash)")]
     Completions {
@@ -61,6 +64,7 @@ pub fn main() -> ! {
         Command::Check(args) => check::run(&args),
         Command::Test(args) => test::run(&args),
         Command::Debug(args) => debug::run(&args),
+        Command::Compile(args) => compile::run(&args),
         Command::Completions { shell } => completions(shell),
     };
     let flushed = outcome.and_then(|code| report::to_stdout(|out| out.flush()).map(|()| code));

@@ -24,6 +24,7 @@
 mod device;
 mod diagnostic;
 mod dialect;
+mod emit;
 mod engine;
 mod error;
 mod project;
@@ -38,6 +39,7 @@ mod uniforms;
 pub use device::{Backend, Canceller, Device, DeviceOptions};
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub use dialect::{Dialect, Stage, check};
+pub use emit::{Emit, EmitOptions, Emitted, emit};
 pub use error::{Error, Result};
 pub use project::{Input, Media, MediaKind, Pass, Project, Sampling};
 pub use shader::{Frame, Sample, Shader};

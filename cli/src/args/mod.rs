@@ -14,7 +14,7 @@ pub use scene::SceneArgs;
 use crate::report::{self, Usage};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum BackendName {
+pub enum BackendName {
     /// Start on Cranelift, and move to LLVM if that pays
     Auto,
     /// The fastest frames
@@ -23,6 +23,25 @@ enum BackendName {
     Cranelift,
     /// The slow reference
     Interp,
+}
+
+impl From<BackendName> for Backend {
+    fn from(name: BackendName) -> Self {
+        match name {
+            BackendName::Auto => Backend::Auto,
+            BackendName::Llvm => Backend::Llvm,
+            BackendName::Cranelift => Backend::Cranelift,
+            BackendName::Interp => Backend::Interpreter,
+        }
+    }
+}
+
+/// An option that the library finds out of range is a wrong use of the command.
+pub fn usage_if_invalid(error: lanepipe::Error) -> anyhow::Error {
+    match error {
+        lanepipe::Error::Invalid(message) => Usage(message).into(),
+        other => other.into(),
+    }
 }
 
 /// What runs the shader.
@@ -52,19 +71,11 @@ pub struct DeviceArgs {
 impl DeviceArgs {
     pub fn device(&self) -> Result<Device> {
         let mut options = DeviceOptions::default();
-        options.backend = match self.backend {
-            BackendName::Auto => Backend::Auto,
-            BackendName::Llvm => Backend::Llvm,
-            BackendName::Cranelift => Backend::Cranelift,
-            BackendName::Interp => Backend::Interpreter,
-        };
+        options.backend = self.backend.into();
         (options.cpu, options.fma) = (self.cpu.clone(), !self.no_fma);
         (options.threads, options.lanes) = (self.threads, self.lanes);
         options.timeout = self.timeout.unwrap_or(options.timeout);
-        let device = Device::new(options).map_err(|error| match error {
-            lanepipe::Error::Invalid(message) => Usage(message).into(),
-            other => anyhow::Error::from(other),
-        })?;
+        let device = Device::new(options).map_err(usage_if_invalid)?;
         if !self.no_fma && !device.fuses() {
             report::warning("this CPU has no FMA, so pictures have the bits that --no-fma gives");
         }

@@ -138,6 +138,11 @@ impl<'b, T> Place<'b, T> {
         Place(self.0.offset(count), PhantomData)
     }
 
+    /// The same place, without its Rust type.
+    pub fn raw(self) -> RawPlace<'b> {
+        self.0
+    }
+
     /// The builder that made it.
     pub fn builder(self) -> &'b Builder {
         self.0.base.builder

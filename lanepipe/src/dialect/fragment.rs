@@ -8,7 +8,7 @@ use lanepipe_frontend::lower::{self, Stage};
 use lanepipe_frontend::reflect::{Number, Port, Reflection};
 use lanepipe_frontend::tree::Unit;
 use lanepipe_frontend::{self as frontend, Sources, Span};
-use lanepipe_ir::{Builder, F32, Field, Val};
+use lanepipe_ir::{Bool, Builder, F32, Field, Val};
 
 use super::comments::apply_defaults;
 use super::{Dialect, Setting, Wrapped};
@@ -17,6 +17,12 @@ use crate::{Diagnostic, Location, Result, Source, Uniforms};
 
 /// The inputs that run from 0 to 1 across the picture.
 const COORDINATES: [&str; 2] = ["v_texcoord", "lanepipe_uv"];
+
+/// The user's inputs that the code reads, and that a position in the picture does not decide.
+pub(crate) fn free_inputs(reflection: &Reflection) -> impl Iterator<Item = &Port> {
+    let is_fed = |input: &Port| input.name.starts_with("gl_") || COORDINATES.contains(&&*input.name);
+    reflection.fragment.inputs.iter().filter(move |input| input.used && !is_fed(input))
+}
 
 /// A linked fragment shader of any dialect.
 pub(crate) struct Fragment {
@@ -53,8 +59,7 @@ impl Fragment {
             apply_defaults(&unit, &mut compilation, &mut defaults);
             Arc::make_mut(&mut reflection).initial = defaults.words().to_vec();
         }
-        let is_fed = |input: &Port| input.name.starts_with("gl_") || COORDINATES.contains(&&*input.name);
-        for input in reflection.fragment.inputs.iter().filter(|input| input.used && !is_fed(input)) {
+        for input in free_inputs(&reflection).filter(|_| !setting.has_inputs) {
             let span = unit.global(&input.name).map_or(Span::default(), |variable| unit[variable].span);
             let message = format!("`{}` is zero, since there is no vertex shader; try `v_texcoord`", input.name);
             compilation.diagnostics.warning(span, message);
@@ -78,9 +83,13 @@ impl Fragment {
 
     /// The same, with a stage that was set up for this shader.
     pub fn shade_with<'b>(&self, stage: &Stage<'b>, centre: [F32<'b>; 2]) -> Color<'b> {
-        self.feed(stage, centre);
-        let (b, is_discarded) = (stage.builder, stage.run());
-        let output = self.color_output();
+        self.feed(stage, centre, stage.builder.f32(0.5));
+        self.color(stage, stage.run())
+    }
+
+    /// The colour after a run: black where it `is_discarded`.
+    pub fn color<'b>(&self, stage: &Stage<'b>, is_discarded: Bool<'b>) -> Color<'b> {
+        let (b, output) = (stage.builder, self.color_output());
         std::array::from_fn(|channel| {
             let word = channel as u32;
             let Some(output) = output.filter(|output| word < output.words && !(self.is_opaque && channel == 3)) else {
@@ -93,7 +102,7 @@ impl Fragment {
     }
 
     /// Gives the inputs the values that a quad over the whole viewport would.
-    fn feed<'b>(&self, stage: &Stage<'b>, [x, y]: [F32<'b>; 2]) {
+    pub fn feed<'b>(&self, stage: &Stage<'b>, [x, y]: [F32<'b>; 2], depth: F32<'b>) {
         let (b, interface) = (x.builder(), &self.reflection.fragment);
         let side = |field: Field<Viewport, i32>| b.state::<State>().at(State::viewport()).at(field).load().to_f32();
         for input in interface.inputs.iter().filter(|input| input.used) {
@@ -102,7 +111,7 @@ impl Fragment {
                     let y = if interface.origin_upper_left { side(Viewport::height()) - y } else { y };
                     let [x, y] =
                         [x, y].map(|centre| if interface.pixel_center_integer { centre - 0.5 } else { centre });
-                    [x, y, b.f32(0.5), b.f32(1.0)].map(Val::from)
+                    [x, y, depth, b.f32(1.0)].map(Val::from)
                 }
                 "gl_FrontFacing" => [b.bool(true).into(); 4],
                 name if COORDINATES.contains(&name) || name == "gl_TexCoord" => {

@@ -6,7 +6,7 @@ mod survey;
 mod wrapper;
 
 pub(crate) use comments::{Extent, buffer_extent};
-pub(crate) use fragment::Fragment;
+pub(crate) use fragment::{Fragment, free_inputs};
 use lanepipe_frontend::tree::ShaderStage;
 pub(crate) use wrapper::{Setting, Wrapped, is_wrapper};
 

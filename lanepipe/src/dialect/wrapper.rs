@@ -76,12 +76,20 @@ pub(crate) struct Setting {
     pub fuse: bool,
     /// What each of Shadertoy's channels samples.
     pub channels: [Target; CHANNELS],
+    /// Whether something gives the user's inputs their values.
+    pub has_inputs: bool,
 }
 
 impl Setting {
     /// For a fragment shader that is to be drawn.
     pub fn new(fuse: bool) -> Self {
-        Setting { stage: ShaderStage::Fragment, strict: false, fuse, channels: [Target::D2; CHANNELS] }
+        Setting {
+            stage: ShaderStage::Fragment,
+            strict: false,
+            fuse,
+            channels: [Target::D2; CHANNELS],
+            has_inputs: false,
+        }
     }
 }
 

@@ -45,7 +45,7 @@ pub(crate) fn build<'b>(b: &'b Builder, format: TexelFormat, shade: impl FnOnce(
 
 /// A lane's coordinate. Quads beyond the tile repeat its last one: that needs no mask, and cannot make a loop endless
 /// that ends for every pixel of the picture.
-fn centre<'b>(start: I32<'b>, length: I32<'b>, group: I32<'b>, lane: I32<'b>) -> F32<'b> {
+pub(crate) fn centre<'b>(start: I32<'b>, length: I32<'b>, group: I32<'b>, lane: I32<'b>) -> F32<'b> {
     let last = start + ((length - 1) & -2) + (lane & 1);
     (start + group + lane).min(last).to_f32() + 0.5
 }

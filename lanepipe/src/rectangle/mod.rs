@@ -8,7 +8,7 @@ mod schedule;
 use std::time::{Duration, Instant};
 
 pub(crate) use canvas::Canvas;
-pub(crate) use kernel::build;
+pub(crate) use kernel::{build, centre};
 use schedule::Queue;
 
 use crate::device::cores;

@@ -56,7 +56,7 @@ impl Frame {
         (f64::from(self.index) / f64::from(self.count.max(2) - 1)).min(1.0)
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         let (Frame { width, height, .. }, limit) = (self, Self::LONGEST_SIDE);
         if ![width, height].iter().all(|side| (1..=limit).contains(side)) {
             return Err(Error::Invalid(format!(
