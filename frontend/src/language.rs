@@ -1,8 +1,8 @@
 //! Which parts of GLSL a unit may use.
 
-use crate::preprocess::Behavior;
+use crate::preprocess::{Behavior, extensions};
 use crate::tree::ShaderStage;
-use crate::{Preprocessed, Version};
+use crate::{Preprocessed, Profile, Version};
 
 const NEVER: u16 = Version::NEVER;
 
@@ -48,6 +48,11 @@ impl Feature {
         Feature { extensions, ..self }
     }
 
+    /// Whether GLSL 1.10 or GLSL ES 1.00 has it.
+    pub fn is_in_first_versions(self) -> bool {
+        self.desktop == 110 || self.es == 100
+    }
+
     /// The same, in one stage alone.
     pub const fn only(self, stage: ShaderStage) -> Feature {
         Feature { stage: Some(stage), ..self }
@@ -86,9 +91,9 @@ impl Language {
 
     fn dropped(&self, feature: Feature) -> bool {
         match self.version.profile {
-            crate::Profile::Es => feature.dropped_from_es_300 && self.version.number >= 300,
-            crate::Profile::Core => feature.dropped_from_core && !self.extensions.contains(&"GL_ARB_compatibility"),
-            crate::Profile::Compatibility => false,
+            Profile::Es => feature.dropped_from_es_300 && self.version.number >= 300,
+            Profile::Core => feature.dropped_from_core,
+            Profile::Compatibility => false,
         }
     }
 
@@ -104,8 +109,8 @@ impl Language {
         } else if feature.dropped_from_core && !self.version.is_es() {
             remedies.push("the compatibility profile".into());
         }
-        let for_this_flavour = |name: &&&str| name.starts_with("GL_ARB") != self.version.is_es();
-        remedies.extend(feature.extensions.iter().find(for_this_flavour).map(|name| format!("the extension {name}")));
+        let extension = feature.extensions.iter().find(|&&name| extensions(self.version).any(|known| known == name));
+        remedies.extend(extension.map(|name| format!("the extension {name}")));
         let needs = if remedies.is_empty() { "" } else { ": it needs " };
         format!("{what} is not available in {}{needs}{}", self.version, remedies.join(" or "))
     }

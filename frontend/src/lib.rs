@@ -28,8 +28,3 @@ pub use preprocess::{Preprocessed, preprocess};
 pub use source::{Location, SourceId, Sources, Span};
 pub use token::{Punct, Symbol, Symbols, Token, TokenKind};
 pub use version::{Profile, Version};
-
-/// Runs one step of a recursion, on a fresh piece of stack if little is left.
-pub(crate) fn with_stack<T>(step: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(128 << 10, 2 << 20, step)
-}

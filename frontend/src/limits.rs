@@ -15,8 +15,8 @@ pub const EXPANSION_WORK: usize = 4 * TOKENS;
 /// The bytes of the variables of one invocation: the globals, and the locals of its deepest chain of calls.
 pub const VARIABLE_BYTES: usize = 1 << 20;
 
-/// The bytes of the uniforms of one stage.
-pub const UNIFORM_BYTES: usize = 16 << 20;
+/// The bytes of the uniforms of a program.
+pub const UNIFORM_BYTES: usize = 4 << 20;
 
 /// The components that a unit's constant expressions read and make, all together.
 pub const FOLDED_WORDS: usize = 8 * TOKENS;

@@ -96,6 +96,30 @@ pub fn unpack_snorm_2x16(word: I32<'_>) -> [F32<'_>; 2] {
     [word << 16 >> 16, word >> 16].map(|x| (x.to_f32() / 32_767.0).max(-1.0))
 }
 
+/// `packUnorm4x8`.
+pub fn pack_unorm_4x8(components: [F32<'_>; 4]) -> I32<'_> {
+    join_bytes(components.map(|x| float_to_unorm(x, 255.0)))
+}
+
+/// `unpackUnorm4x8`.
+pub fn unpack_unorm_4x8(word: I32<'_>) -> [F32<'_>; 4] {
+    [0, 8, 16, 24].map(|shift| (word.ushr(shift) & 0xff).to_f32() / 255.0)
+}
+
+/// `packSnorm4x8`.
+pub fn pack_snorm_4x8(components: [F32<'_>; 4]) -> I32<'_> {
+    join_bytes(components.map(|x| x.clamp(-1.0, 1.0).mul_add(127.0, ROUNDER).to_bits() & 0xff))
+}
+
+/// `unpackSnorm4x8`.
+pub fn unpack_snorm_4x8(word: I32<'_>) -> [F32<'_>; 4] {
+    [24, 16, 8, 0].map(|shift| ((word << shift >> 24).to_f32() / 127.0).max(-1.0))
+}
+
+fn join_bytes([a, b, c, d]: [I32<'_>; 4]) -> I32<'_> {
+    join([a | b << 8, c | d << 8])
+}
+
 fn join([low, high]: [I32<'_>; 2]) -> I32<'_> {
     low | high << 16
 }

@@ -11,7 +11,7 @@ use crate::parse::syntax::{Brackets, TypeName};
 use crate::parse::words::type_keyword;
 use crate::signatures::{self, Signature};
 use crate::tree::*;
-use crate::types::Type;
+use crate::types::{Scalar, Type};
 use crate::{Span, Symbol};
 
 /// The range of each component of a texel offset.
@@ -61,7 +61,8 @@ impl Checker<'_> {
         let builtin = exact().find(|signature| self.is_available(signature));
         // Before GLSL 1.30 a user's function hides the built-in ones of its name.
         if builtin.is_none() || !self.at_least(130, 100) {
-            let mut matching = self.overloads.named(symbol).iter().filter(|&&function| self.accepts(function, &types));
+            let mut matching =
+                self.overloads.similar(symbol, &types).iter().filter(|&&function| self.accepts(function, &types));
             match (matching.next(), matching.next()) {
                 (Some(&function), None) => return self.call_user(function, arguments, span),
                 (Some(_), Some(_)) => return self.ambiguous(name, &types, span),
@@ -88,24 +89,20 @@ impl Checker<'_> {
     }
 
     fn accepts(&self, function: FunctionId, types: &[Type]) -> bool {
-        let parameters = &self.unit[function].parameters;
-        parameters.len() == types.len()
-            && parameters.iter().zip(types).all(|(&parameter, &argument)| {
-                let Variable { ty, storage, .. } = self.unit[parameter];
-                match storage {
-                    _ if ty == Type::Error => true,
-                    Storage::Parameter(Direction::In) => self.converts(argument, ty),
-                    Storage::Parameter(Direction::Out) => self.converts(ty, argument),
-                    _ => ty == argument,
-                }
-            })
+        self.unit[function].parameters.iter().zip(types).all(|(&parameter, &argument)| {
+            let Variable { ty, storage, .. } = self.unit[parameter];
+            match storage {
+                Storage::Parameter(Direction::In) => self.converts(argument, ty),
+                Storage::Parameter(Direction::Out) => self.converts(ty, argument),
+                _ => ty == argument,
+            }
+        })
     }
 
     fn call_user(&mut self, function: FunctionId, mut arguments: Arguments, span: Span) -> Checked {
         for (index, argument) in arguments.iter_mut().enumerate() {
             let Variable { ty, storage, .. } = self.unit[self.unit[function].parameters[index]];
             match storage {
-                _ if ty == Type::Error => return Err(Reported),
                 Storage::Parameter(Direction::In) => *argument = self.convert_implicitly(*argument, ty),
                 _ => self.store(*argument)?,
             }
@@ -190,7 +187,9 @@ impl Checker<'_> {
         let builtin = builtins.iter().filter(|signature| self.is_available(signature));
         let mut candidates: Vec<Vec<Type>> =
             own.chain(builtin.map(|signature| signature.parameters.to_vec())).collect();
-        if candidates.is_empty() {
+        if candidates.iter().flatten().any(|&ty| ty == Type::Error) {
+            return Err(Reported);
+        } else if candidates.is_empty() {
             if let Some(first) = builtins.first() {
                 return self.fail(span, self.language.lacks(first.feature, &format!("`{name}`")));
             }
@@ -202,17 +201,15 @@ impl Checker<'_> {
         candidates.sort_by_key(|candidate| {
             let differs =
                 |key: fn(Type) -> Type| candidate.iter().zip(types).filter(|&(&a, &b)| key(a) != key(b)).count();
-            (
-                candidate.len().abs_diff(types.len()),
-                differs(|ty| ty.with_scalar(crate::types::Scalar::Float)),
-                differs(|ty| ty),
-            )
+            (candidate.len().abs_diff(types.len()), differs(|ty| ty.with_scalar(Scalar::Float)), differs(|ty| ty))
         });
         candidates.dedup();
         let nearest: Vec<String> =
             candidates.iter().take(SHOWN).map(|candidate| format!("`{}`", self.describe(name, candidate))).collect();
         let others = if candidates.len() > SHOWN { " and others" } else { "" };
         let call = self.describe(name, types);
-        self.fail(span, format!("nothing matches `{call}`; there is {}{others}", nearest.join(", ")))
+        let mut hints = types.iter().zip(&candidates[0]).map(|(&from, &to)| self.conversion_hint(from, to));
+        let hint = hints.find(|hint| !hint.is_empty()).unwrap_or_default();
+        self.fail(span, format!("nothing matches `{call}`; there is {}{others}{hint}", nearest.join(", ")))
     }
 }

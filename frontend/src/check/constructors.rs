@@ -76,6 +76,10 @@ impl Checker<'_> {
             return self.fail(span, format!("`{}` takes {needed} components, but is given {given}", name(self)));
         }
         for argument in &mut arguments {
+            if self.ty(*argument).is_matrix() && scalar != Scalar::Float {
+                // A matrix has only floats, so the most that can be needed of it goes through a vector.
+                *argument = self.fold(ExprKind::Construct([*argument][..].into()), Type::VEC4, span);
+            }
             *argument = self.convert(*argument, self.ty(*argument).with_scalar(scalar));
         }
         Ok(match arguments[..] {

@@ -15,7 +15,11 @@ pub type Checked<T = ExprId> = Result<T, Reported>;
 impl Checker<'_> {
     pub(super) fn expression(&mut self, expression: &Expression) -> ExprId {
         for &node in &self.nodes[expression.nodes.clone()] {
-            let value = self.node(node).unwrap_or_else(|Reported| self.add_words(&[0], Type::Error, node.span));
+            if self.diagnostics.is_full() {
+                self.operands.clear();
+                return self.faulty(node.span);
+            }
+            let value = self.node(node).unwrap_or_else(|Reported| self.faulty(node.span));
             self.operands.push(value);
         }
         self.operands.pop().expect("an expression leaves one value")
@@ -64,8 +68,7 @@ impl Checker<'_> {
     /// An expression of the type that its context needs, such as a condition.
     pub(super) fn expression_of(&mut self, expression: &Expression, ty: Type, what: &str) -> ExprId {
         let value = self.expression(expression);
-        self.coerce(value, ty, expression.span, what)
-            .unwrap_or_else(|Reported| self.add_words(&[0], Type::Error, expression.span))
+        self.coerce(value, ty, expression.span, what).unwrap_or_else(|Reported| self.faulty(expression.span))
     }
 
     /// Reports a `,` in what has to be a constant expression, from the versions on that exclude it.
@@ -105,6 +108,10 @@ impl Checker<'_> {
     pub(super) fn add(&mut self, kind: ExprKind, ty: Type, precision: Precision, span: Span) -> ExprId {
         let precision = if ty.scalar() == Some(Scalar::Bool) { Precision::None } else { precision };
         self.unit.exprs.push(Expr { kind, ty, precision, span })
+    }
+
+    fn faulty(&mut self, span: Span) -> ExprId {
+        self.add_words(&[0], Type::Error, span)
     }
 
     pub(super) fn add_words(&mut self, words: &[u32], ty: Type, span: Span) -> ExprId {

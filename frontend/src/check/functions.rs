@@ -9,7 +9,7 @@ use super::scopes::Meaning;
 use crate::language::Feature;
 use crate::parse::syntax::{self, BaseType, Name, StorageKeyword};
 use crate::tree::*;
-use crate::types::Type;
+use crate::types::{Scalar, Type};
 use crate::{Span, Symbol, Version};
 
 pub type ParameterTypes = SmallVec<[Type; 4]>;
@@ -19,15 +19,32 @@ pub type ParameterTypes = SmallVec<[Type; 4]>;
 pub struct Overloads {
     by_name: FxHashMap<Symbol, Vec<FunctionId>>,
     by_signature: FxHashMap<(Symbol, ParameterTypes), FunctionId>,
+    by_shape: FxHashMap<(Symbol, ParameterTypes), Vec<FunctionId>>,
+}
+
+/// What implicit conversions leave unchanged of a list of types.
+fn shape(types: &[Type]) -> ParameterTypes {
+    types.iter().map(|ty| ty.with_scalar(Scalar::Float)).collect()
 }
 
 impl Overloads {
+    fn add(&mut self, name: Symbol, types: ParameterTypes, id: FunctionId) {
+        self.by_name.entry(name).or_default().push(id);
+        self.by_shape.entry((name, shape(&types))).or_default().push(id);
+        self.by_signature.insert((name, types), id);
+    }
+
     pub fn named(&self, name: Symbol) -> &[FunctionId] {
         self.by_name.get(&name).map_or(&[], Vec::as_slice)
     }
 
-    pub fn exact(&self, name: Symbol, types: &ParameterTypes) -> Option<FunctionId> {
-        self.by_name.get(&name).and_then(|_| self.by_signature.get(&(name, types.clone())).copied())
+    pub fn exact(&self, name: Symbol, types: &[Type]) -> Option<FunctionId> {
+        self.by_signature.get(&(name, types.into())).copied()
+    }
+
+    /// Those that arguments of these types might match after conversion.
+    pub fn similar(&self, name: Symbol, types: &[Type]) -> &[FunctionId] {
+        self.by_shape.get(&(name, shape(types))).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -111,8 +128,7 @@ impl Checker<'_> {
         let Some(id) = self.overloads.exact(symbol, &types) else {
             self.check_against_builtins(symbol, &types, span);
             let id = self.unit.functions.push(function);
-            self.overloads.by_name.entry(symbol).or_default().push(id);
-            self.overloads.by_signature.insert((symbol, types), id);
+            self.overloads.add(symbol, types, id);
             return id;
         };
         let (earlier, name) = (&self.unit[id], &function.name);

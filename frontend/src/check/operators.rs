@@ -112,6 +112,11 @@ impl Checker<'_> {
         let Some((op, ty)) = resolve(operator, types.0, types.1) else {
             let hint = match operator {
                 Punct::Percent if types.0.scalar() == Some(Scalar::Float) => "; floats have `mod(x, y)`".into(),
+                Punct::Less | Punct::Greater | Punct::LessEqual | Punct::GreaterEqual
+                    if matches!(types.0, Type::Vector(..)) =>
+                {
+                    "; vectors have `lessThan` and its kin".into()
+                }
                 _ => self.conversion_hint(types.0, types.1) + &self.conversion_hint(types.1, types.0),
             };
             let (left, right) = (self.type_name(left), self.type_name(right));
@@ -124,8 +129,9 @@ impl Checker<'_> {
             Equal | NotEqual => self.check_whole_value(types.0, span, "comparing")?,
             _ => {}
         }
-        let by_zero = self.unit.constant(right).is_some_and(|words| words.contains(&0));
-        if matches!(op, Divide | Remainder) && by_zero && (self.is_constant(left) || ty.scalar() != Some(Scalar::Float))
+        if matches!(op, Divide | Remainder)
+            && self.unit.constant(right).is_some_and(|words| words.contains(&0))
+            && (self.is_constant(left) || ty.scalar() != Some(Scalar::Float))
         {
             self.diagnostics.warning(span, "division by zero");
         }
@@ -137,7 +143,7 @@ impl Checker<'_> {
         let contents = self.unit.types.contents(ty);
         if contents.sampler {
             return self.fail(span, format!("{doing} samplers is not allowed"));
-        } else if contents.array && (self.is_es() || ty.is_array() || doing == "comparing") {
+        } else if ty.is_array() || contents.array && self.is_es() {
             self.require(Feature::GLSL_120, span, format_args!("{doing} arrays"));
         }
         Ok(())
@@ -179,12 +185,12 @@ impl Checker<'_> {
             return self.fail(span, format!("the sides of `?:` must have one type, but are `{a}` and `{b}`"));
         }
         self.check_whole_value(ty, span, "choosing between")?;
-        let Some(words) = self.unit.constant(condition) else {
+        let Some(words) = self.unit.constant(condition).filter(|_| self.is_constant(a) && self.is_constant(b)) else {
             return Ok(self.add(ExprKind::Select(condition, a, b), ty, precision, span));
         };
         let chosen = if words[0] != 0 { a } else { b };
         self.unit.exprs[chosen].precision = precision;
-        Ok(self.not_a_place(chosen))
+        Ok(chosen)
     }
 
     pub(super) fn comma(&mut self, first: ExprId, second: ExprId, span: Span) -> ExprId {

@@ -97,7 +97,7 @@ impl Checker<'_> {
     /// Runs `check` in a new scope.
     pub(super) fn scoped<T>(&mut self, joined: bool, check: impl FnOnce(&mut Self) -> T) -> T {
         self.scopes.stack.push(Scope { hidden: Vec::new(), precisions: Vec::new(), joined });
-        let checked = crate::with_stack(|| check(self));
+        let checked = lanepipe_ir::with_stack(|| check(self));
         let scope = self.scopes.stack.pop().expect("pushed above");
         for (symbol, hidden) in scope.hidden.into_iter().rev() {
             self.scopes.bindings[symbol] = hidden;

@@ -26,7 +26,9 @@ impl Checker<'_> {
     pub(super) fn specified_type(&mut self, specifier: &TypeSpecifier) -> Type {
         let base = match &specifier.base {
             BaseType::Name(name) => self.named_type(*name, specifier.span),
-            BaseType::Struct(name, members) => crate::with_stack(|| self.structure(*name, members, specifier.span)),
+            BaseType::Struct(name, members) => {
+                lanepipe_ir::with_stack(|| self.structure(*name, members, specifier.span))
+            }
         };
         if let Some(array) = &specifier.array {
             self.require(Feature::since(120, 100), array.span, "`[]` after a type");

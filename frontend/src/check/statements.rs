@@ -91,10 +91,10 @@ impl Checker<'_> {
             (Some(value), Type::Void) => {
                 let effect = self.expression(value);
                 let message = "a `void` function cannot return a value";
-                if self.ty(effect) == Type::Void {
-                    self.pedantic(span, message)
-                } else {
-                    self.error(span, message)
+                match self.ty(effect) {
+                    Type::Error => {}
+                    Type::Void => self.pedantic(span, message),
+                    _ => self.error(span, message),
                 }
                 let kinds = [StmtKind::Expr(effect), StmtKind::Return(None)];
                 StmtKind::Block(kinds.map(|kind| self.unit.stmts.push(Stmt { kind, span })).into())

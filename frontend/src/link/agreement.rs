@@ -29,6 +29,7 @@ impl Pair<'_> {
     pub fn same_type(self, a: Type, b: Type) -> bool {
         let (left, right) = (&self.0.types, &self.1.types);
         match (a, b) {
+            _ if std::ptr::eq(left, right) => a == b,
             (Type::Array(a), Type::Array(b)) => {
                 left[a].len == right[b].len && self.same_type(left[a].element, right[b].element)
             }

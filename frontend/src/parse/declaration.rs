@@ -55,6 +55,11 @@ impl Parser<'_> {
             Declaration::Invariant(self.list(Self::name)?)
         } else {
             let ty = self.type_specifier()?;
+            if matches!(ty.base, BaseType::Struct(..)) && self.at_declaration() {
+                self.semicolon()?;
+                return Ok(Declaration::Variables(Variables { qualifiers, ty, declarators: Vec::new() }));
+            }
+            self.release_keyword();
             if self.is_name_at(0) && self.is_at(1, Punct::LeftParen) {
                 return self.function(qualifiers, ty);
             }
@@ -157,7 +162,12 @@ impl Parser<'_> {
     }
 
     fn declarator(&mut self) -> Parsed<Declarator> {
+        self.release_keyword();
         let (name, array) = (self.name()?, self.array_suffix()?);
+        if self.at(Punct::Equal) && self.is_at(1, Punct::LeftBrace) {
+            let version = self.language.version;
+            return Err(self.error(self.span(), format!("{version} has no initialiser lists: use a constructor")));
+        }
         let initializer = self.eat(Punct::Equal).then(|| self.assignment_expression()).transpose()?;
         Ok(Declarator { name, array, initializer })
     }
@@ -176,6 +186,7 @@ impl Parser<'_> {
 
     fn parameter(&mut self) -> Parsed<Parameter> {
         let (qualifiers, ty) = (self.qualifiers()?, self.type_specifier()?);
+        self.release_keyword();
         let name = self.word_at(0).is_some().then(|| self.name()).transpose()?;
         Ok(Parameter { qualifiers, ty, name, array: self.array_suffix()? })
     }

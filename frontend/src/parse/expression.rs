@@ -124,6 +124,9 @@ impl Parser<'_> {
             (TokenKind::Float(value), _) => (Type::FLOAT, value.to_bits()),
             (_, Some(Word::Bool(value))) => (Type::BOOL, value.into()),
             (TokenKind::Punct(Punct::LeftParen), _) => {
+                if matches!(self.word_at(1), Some(Word::Type(_))) && self.is_at(2, Punct::RightParen) {
+                    return Err(self.error(span, "GLSL has no casts: use a constructor, as in `float(x)`"));
+                }
                 self.advance();
                 return self.enclosed(Punct::RightParen);
             }

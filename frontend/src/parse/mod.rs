@@ -151,11 +151,24 @@ impl Parser<'_> {
         let plausible = match word {
             Word::Keyword(Keyword::Layout) => self.is_at(1, Punct::LeftParen) && self.depths == [0; 2],
             Word::Keyword(Keyword::Case) => matches!(self.kind_at(1), TokenKind::Int(_) | TokenKind::Word(_)),
-            _ => self.word_at(1).is_some() && self.word_at(2).is_some(),
+            _ => matches!((self.word_at(1), self.word_at(2)), (Some(Word::Type(_)), _) | (Some(_), Some(_))),
         };
         if plausible {
             self.diagnostics.pedantic(self.span(), self.language.lacks(feature, &format!("`{spelling}`")));
             self.words[symbol.as_u32() as usize] = word;
+        }
+    }
+
+    /// Takes the next word as a name if it is one in GLSL 1.10 or ES 1.00, where a keyword would make no sense.
+    fn release_keyword(&mut self) {
+        let TokenKind::Word(symbol) = self.kind_at(0) else { return };
+        let (spelling, version) = (&self.symbols[symbol], self.language.version);
+        if matches!(self.word_at(0), Some(Word::Qualifier(_) | Word::Keyword(_)))
+            && words::keyword(spelling).is_some_and(|(_, feature)| !feature.is_in_first_versions())
+            && matches!(self.kind_at(1), TokenKind::Punct(_))
+        {
+            self.diagnostics.pedantic(self.span(), format!("`{spelling}` is a keyword in {version}"));
+            self.words[symbol.as_u32() as usize] = Word::Name;
         }
     }
 
@@ -196,7 +209,7 @@ impl Parser<'_> {
             return Err(Reported);
         }
         self.depths[nesting as usize] += 1;
-        let parsed = crate::with_stack(|| parse(self));
+        let parsed = lanepipe_ir::with_stack(|| parse(self));
         self.depths[nesting as usize] -= 1;
         parsed
     }
@@ -230,6 +243,7 @@ impl Parser<'_> {
             in_for_header &= parentheses > 0 && braces == 0;
             let ends = matches!(punct, Punct::Semicolon | Punct::RightBrace) && braces == 0 && !in_for_header;
             if ends && past_error && !self.eat_keyword(Keyword::Else) {
+                self.eat(Punct::Semicolon);
                 break;
             }
         }

@@ -127,7 +127,7 @@ pub fn type_feature(ty: Type) -> Feature {
         return if ty.scalar() == Some(Scalar::Uint) { Feature::GLSL_130 } else { Feature::ALWAYS };
     };
     match (target, scalar, shadow) {
-        _ if multisample => Feature::desktop(150).or(&["GL_ARB_texture_multisample"]),
+        _ if multisample => Feature::desktop(150),
         // Drivers with rectangles have them without an `#extension`.
         (Target::Rect, Scalar::Float, _) => Feature::DESKTOP,
         (Target::Rect | Target::Buffer, ..) => Feature::desktop(140),

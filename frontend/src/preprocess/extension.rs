@@ -15,6 +15,8 @@ const DESKTOP: &[&str] = &[
     "GL_ARB_shading_language_include",
     "GL_ARB_shading_language_packing",
     "GL_ARB_texture_rectangle",
+    "GL_ARB_uniform_buffer_object",
+    "GL_EXT_texture_array",
 ];
 
 /// GLSL ES 3.00 has all of these built in.
@@ -22,12 +24,13 @@ const ES_100: &[&str] = &[
     "GL_EXT_draw_buffers",
     "GL_EXT_frag_depth",
     "GL_EXT_shader_texture_lod",
+    "GL_EXT_shadow_samplers",
     "GL_OES_standard_derivatives",
     "GL_OES_texture_3D",
 ];
 
 /// The extensions of a version. Each is also a macro.
-pub(super) fn supported(version: Version) -> impl Iterator<Item = &'static str> {
+pub(crate) fn supported(version: Version) -> impl Iterator<Item = &'static str> {
     let own = match version {
         Version::ES_100 => ES_100,
         Version::ES_300 => &[],

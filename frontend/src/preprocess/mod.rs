@@ -22,13 +22,14 @@ mod tests;
 mod version;
 
 use cranelift_entity::SecondaryMap;
+pub(crate) use extension::supported as extensions;
 pub use interface::{Behavior, Extension, Include, Options, Pragma, Preprocessed, Resolver};
 use lex::{Kind, Lexeme};
 
 use crate::{Diagnostics, SourceId, Sources, Span, Symbol, Token, TokenKind, limits};
 
-/// The longest identifier of GLSL ES 3.00.
-const ES_WORD_LENGTH: usize = 1024;
+/// The longest identifier of GLSL ES 3.00, and so of any version here.
+const WORD_LENGTH: usize = 1024;
 
 /// Preprocesses `texts` in order, as one unit. Any of them may open with the unit's `#version`.
 ///
@@ -108,8 +109,8 @@ impl Preprocessor<'_> {
         let Preprocessed { symbols, version, .. } = &self.unit;
         let kind = match kind {
             Kind::Word(word) | Kind::Inert(word) => {
-                if version.is_es() && symbols[word].len() > ES_WORD_LENGTH {
-                    return self.stop(span, format!("a name in {version} has at most {ES_WORD_LENGTH} characters"));
+                if symbols[word].len() > WORD_LENGTH {
+                    return self.stop(span, format!("a name has at most {WORD_LENGTH} characters"));
                 }
                 TokenKind::Word(word)
             }

@@ -12,7 +12,7 @@ use crate::types::{Field, Type};
 use crate::{Diagnostic, Severity, Span};
 
 /// The most components in all the uniforms of a program.
-const MOST_COMPONENTS: u32 = 1 << 20;
+const MOST_COMPONENTS: u32 = (crate::limits::UNIFORM_BYTES / 4) as u32;
 
 /// Finds each stage's uniform variables in the program's memory.
 #[derive(Clone, Debug, Default)]

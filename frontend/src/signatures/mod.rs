@@ -22,8 +22,9 @@ pub struct Signature {
 const ALL: Feature = Feature::ALWAYS;
 const V120: Feature = Feature::GLSL_120;
 const V130: Feature = Feature::GLSL_130;
-const BIT_CASTS: Feature = Feature::since(330, 300).or(&["GL_ARB_shader_bit_encoding", "GL_ARB_gpu_shader5"]);
+const BIT_CASTS: Feature = Feature::since(330, 300).or(&["GL_ARB_shader_bit_encoding"]);
 const PACKING: Feature = Feature::since(crate::Version::NEVER, 300).or(&["GL_ARB_shading_language_packing"]);
+const BYTE_PACKING: Feature = Feature::extension(&["GL_ARB_shading_language_packing"]);
 const DERIVATIVES: Feature = Feature::since(110, 300).or(&["GL_OES_standard_derivatives"]).only(ShaderStage::Fragment);
 
 /// Each row has a name, its meaning, where it exists, and its forms as `result: parameters`, separated by commas.
@@ -88,6 +89,10 @@ const TABLE: &[(&str, Builtin, Feature, &str)] = &[
     ("unpackUnorm2x16", UnpackUnorm2x16, PACKING, "vec2: uint"),
     ("packHalf2x16", PackHalf2x16, PACKING, "uint: vec2"),
     ("unpackHalf2x16", UnpackHalf2x16, PACKING, "vec2: uint"),
+    ("packSnorm4x8", PackSnorm4x8, BYTE_PACKING, "uint: vec4"),
+    ("unpackSnorm4x8", UnpackSnorm4x8, BYTE_PACKING, "vec4: uint"),
+    ("packUnorm4x8", PackUnorm4x8, BYTE_PACKING, "uint: vec4"),
+    ("unpackUnorm4x8", UnpackUnorm4x8, BYTE_PACKING, "vec4: uint"),
     ("length", Length, ALL, "float: F"),
     ("distance", Distance, ALL, "float: F F"),
     ("dot", Dot, ALL, "float: F F"),

@@ -67,9 +67,8 @@ pub enum ExprKind {
     /// A constructor of this expression's type.
     ///
     /// For a struct or array there is one argument for each part. Otherwise the arguments' components already have the
-    /// right type, except that a matrix is always of floats and needs converting for, say, `ivec4(mat2)`. A lone scalar
-    /// fills a vector or a matrix's diagonal; a lone matrix is copied over an identity matrix; in all other cases
-    /// components are taken in order and those left over are dropped.
+    /// right type. A lone scalar fills a vector or a matrix's diagonal; a lone matrix is copied over an identity
+    /// matrix; in all other cases components are taken in order and those left over are dropped.
     Construct(Arguments),
     /// A call of a user's function.
     ///

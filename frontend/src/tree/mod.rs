@@ -4,7 +4,7 @@
 //!   has one parent at most. The arenas also hold nodes that folding left without a parent.
 //! - Operands have exactly the types that their operator or function takes: each conversion is a node.
 //! - Every constant expression is an [`ExprKind::Constant`], each use of a `const` variable included.
-//! - Chains of operators are as deep as they are long, so recursion over them goes through `with_stack`.
+//! - Chains of operators are as deep as they are long, so recursion over them goes through [`lanepipe_ir::with_stack`].
 //! - No function that is called is recursive, and after linking each has a body.
 
 mod arrays;

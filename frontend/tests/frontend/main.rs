@@ -1,0 +1,3 @@
+//! The front end, tested through its interface.
+
+mod rules;
