@@ -3,6 +3,8 @@
 mod expr;
 mod label;
 mod stmt;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use std::fmt::{self, Display};
@@ -10,7 +12,7 @@ use std::fmt::{self, Display};
 use cranelift_entity::EntitySet;
 
 use crate::preprocess::{Behavior, Extension};
-use crate::tree::{ExprKind, FunctionId, Item, Membership, ShaderStage, StmtKind, Unit};
+use crate::tree::{FunctionId, Item, Membership, ShaderStage, Unit};
 use crate::{Diagnostic, Sources, Span};
 
 /// Deeper nodes are indented no further, or a chain of operators would print in quadratic size.
@@ -88,21 +90,7 @@ impl Dump<'_> {
 
 /// The functions that `main` and the globals' initialisers lead to.
 fn reachable(unit: &Unit) -> EntitySet<FunctionId> {
-    let mut functions = Vec::from_iter(unit.main());
-    let mut exprs = Vec::new();
-    for item in &unit.items {
-        if let Item::Initializer(id) = *item
-            && let StmtKind::Declare(declarators) = &unit[id].kind
-        {
-            exprs.extend(declarators.iter().filter_map(|declarator| declarator.initializer));
-        }
-    }
-    while let Some(id) = exprs.pop() {
-        exprs.extend(unit[id].kind.operands());
-        if let ExprKind::Call(callee, _) = unit[id].kind {
-            functions.push(callee);
-        }
-    }
+    let mut functions: Vec<_> = unit.initializer_calls.iter().map(|&(callee, _)| callee).chain(unit.main()).collect();
     let mut reached = EntitySet::new();
     while let Some(id) = functions.pop() {
         if reached.insert(id) {
