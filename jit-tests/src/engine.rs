@@ -9,7 +9,8 @@ use lanepipe_ir::Target;
 pub const COMPILERS: &[Backend] =
     if cfg!(feature = "llvm") { &[Backend::Cranelift, Backend::Llvm] } else { &[Backend::Cranelift] };
 
-const LANES: [u32; 5] = [4, 8, 16, 32, 64];
+/// The sizes of a group.
+pub const LANES: [u32; 5] = [4, 8, 16, 32, 64];
 
 /// A back end and its options. It displays as the command line that selects it.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +31,11 @@ impl Engine {
     /// The same on this many threads.
     pub fn with_threads(self, threads: usize) -> Self {
         Engine { threads, ..self }
+    }
+
+    /// The same with this many lanes.
+    pub fn with_lanes(self, lanes: u32) -> Self {
+        Engine { lanes: Some(lanes), ..self }
     }
 
     /// Each compiler at each lane count, for each CPU level that runs here, with and without FMA.

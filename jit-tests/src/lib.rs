@@ -10,7 +10,7 @@ pub mod shapes;
 use std::path::Path;
 
 pub use agreement::{Disagreement, Fault, compare};
-pub use engine::{COMPILERS, Engine};
+pub use engine::{COMPILERS, Engine, LANES};
 use lanepipe::Source;
 pub use picture::{Picture, load};
 

@@ -1,11 +1,15 @@
 //! Every pixel is shaded, whatever the size, the threads and the code that is current.
 
 use lanepipe::{Backend, Frame, Shader, Source};
-use lanepipe_jit_tests::{COMPILERS, Engine, Picture, shaders};
+use lanepipe_jit_tests::{COMPILERS, Engine, LANES, Picture, compare};
 
 const POSITIONS: &str = "void mainImage(out vec4 colour, vec2 at) {
     colour = vec4(at, dFdx(at.x * at.y) + iResolution.y, 1);
 }";
+
+fn example(name: &str) -> Source {
+    Source::read(format!("{}/../examples/shaders/{name}.glsl", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
 
 #[test]
 fn each_pixel_of_any_size_knows_its_position() {
@@ -23,11 +27,34 @@ fn each_pixel_of_any_size_knows_its_position() {
 
 #[test]
 fn threads_change_no_bit() {
-    let source = &shaders("examples/shaders")[0];
+    let source = &example("lagoon");
     for &backend in COMPILERS {
         let draw = |threads| Picture::draw(&Engine::new(backend).with_threads(threads).device(), source, [301, 135]);
         assert_eq!(draw(7).unwrap().difference(&draw(1).unwrap()), None, "{backend:?}");
     }
+}
+
+#[test]
+fn lanes_change_no_bit() {
+    let engines = COMPILERS.iter().flat_map(|&backend| LANES.map(|lanes| Engine::new(backend).with_lanes(lanes)));
+    compare(&example("ripples"), [67, 35], &engines.collect::<Vec<_>>()).unwrap();
+}
+
+/// Frames follow each other without a pause, so the switch nearly always comes between two tiles of one.
+#[cfg(feature = "llvm")]
+#[test]
+fn auto_moves_to_llvm_and_changes_no_bit() {
+    let (source, frame) = (example("lagoon"), Frame::new(301, 135).at(3.0));
+    let compile = |engine: Engine| lanepipe_jit_tests::load(&engine.device(), &source).unwrap();
+    let wanted = Picture::render(&mut compile(Engine::new(Backend::Cranelift)), frame).unwrap();
+    let mut shader = compile(Engine::new(Backend::Auto).with_threads(3));
+    assert_eq!(shader.backend(), Backend::Cranelift);
+    let draws_with_llvm = |_| {
+        let backend = shader.backend();
+        assert_eq!(Picture::render(&mut shader, frame).unwrap().difference(&wanted), None, "{backend:?}");
+        backend == Backend::Llvm
+    };
+    assert!((0..20_000).any(draws_with_llvm));
 }
 
 #[test]

@@ -56,6 +56,11 @@ impl Kernel {
         if let Engine::Compiled { upgrade, .. } = &self.engine { upgrade.as_deref() } else { None }
     }
 
+    /// Whether jobs now run LLVM's code in place of Cranelift's.
+    pub fn has_improved(&self) -> bool {
+        self.upgrade().and_then(Upgrade::code).is_some()
+    }
+
     /// Whether faster code could still be asked for, by [`spend`](Self::spend) or [`expect`](Self::expect).
     pub fn may_improve(&self) -> bool {
         self.upgrade().is_some_and(Upgrade::is_undecided)

@@ -19,7 +19,8 @@ use crate::project::Content;
 use crate::rectangle::Canvas;
 use crate::uniforms::{components, unknown_name};
 use crate::{
-    Device, Diagnostic, Dialect, Error, Input, Media, Project, Result, Sampler, Source, Texture, Uniforms, Value,
+    Backend, Device, Diagnostic, Dialect, Error, Input, Media, Project, Result, Sampler, Source, Texture, Uniforms,
+    Value,
 };
 
 /// A shader that colours every pixel of a picture, together with the buffers that it reads.
@@ -56,6 +57,15 @@ impl Shader {
     /// The dialect of the image pass.
     pub fn dialect(&self) -> Dialect {
         self.image.fragment.dialect
+    }
+
+    /// The back end whose code now draws the image pass. Under [`Backend::Auto`] that is Cranelift, and later maybe LLVM.
+    pub fn backend(&self) -> Backend {
+        match self.device.options().backend {
+            Backend::Auto if self.image.has_improved() => Backend::Llvm,
+            Backend::Auto => Backend::Cranelift,
+            fixed => fixed,
+        }
     }
 
     /// What the compiler let pass, and a warning for each sampler that is used but has no texture by now.

@@ -134,6 +134,11 @@ impl Step {
         unsafe { rectangle::draw(device, kernel, &state, uniforms.words(), canvas, to_come) }
     }
 
+    /// Whether its newest kernel has moved to LLVM's code.
+    pub fn has_improved(&self) -> bool {
+        self.kernels.first().is_some_and(|(.., kernel)| kernel.has_improved())
+    }
+
     fn kernel(&mut self, device: &Device, format: TexelFormat, specialisation: Specialisation) -> Result<&Kernel> {
         if let Some(known) = self.kernels.iter().position(|kernel| kernel.0 == format && kernel.1 == specialisation) {
             return Ok(&self.kernels[known].2);
