@@ -21,7 +21,7 @@ int across_cases(int label) { switch (label) { case 0: int v = 5; case 1: v++; r
 int read_after_call(int v) { v += (v = 10); return v; }
 
 // run: TABLE[x % 2].corners[y % 3].y == 6 * (x % 2) + 2 * (y % 3) + 2 && TABLE[x % 2].on == (x % 2 == 1)
-// run: TABLE[5].corners[-1].x == 7 && palette[x % 2][y % 2] == float(1 + x % 2 * 2 + y % 2) && palette[0xffffffffu].x == 3.0
+// run: TABLE[5 + zero].corners[zero - 1].x == 7 && palette[x % 2][y % 2] == float(1 + x % 2 * 2 + y % 2) && palette[uint(zero - 1)].x == 3.0
 // run: nested(99, 99) == 7 && nested(0, 3) == 0 && nested(1, -1) == 7
 // run: entry(2, 1) == 1.0 && entry(2, 0) == 4.0 && entry(1, 1) == 0.0
 // run: wide(x % 2) == 6 * (x % 2) && wide_zeros(-1.0)
