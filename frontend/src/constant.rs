@@ -2,7 +2,7 @@
 
 use lanepipe_ir::{Builder, Module};
 
-use crate::lower::builtin::{self, Argument};
+use crate::lower::builtin::{self, Argument, Origin};
 use crate::lower::operator::{self, Components, Term};
 use crate::lower::typed_constant;
 use crate::tree::{Expr, ExprId, ExprKind, Unit};
@@ -35,7 +35,8 @@ pub fn evaluate(unit: &Unit, expr: &Expr, fuse: bool) -> Option<Vec<u32>> {
             operator::construct(&b, expr.ty, first, operands.into_iter().flat_map(value).collect())
         }
         ExprKind::Builtin(function, _) if function.folds() => {
-            let argument = |&operand| Argument { value: value(operand), ty: unit[operand].ty, is_constant: true };
+            let argument =
+                |&operand| Argument { value: value(operand), ty: unit[operand].ty, origin: Origin::Constant };
             builtin::call(function, &operands.iter().map(argument).collect::<Vec<_>>(), expr.ty)
         }
         _ => return None,

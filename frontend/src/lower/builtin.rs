@@ -12,8 +12,19 @@ use crate::types::{Scalar, Type};
 pub(crate) struct Argument<'b> {
     pub value: Components<'b>,
     pub ty: Type,
-    /// Whether it is a constant expression. Rounding may depend on this, but never on what the builder can fold.
-    pub is_constant: bool,
+    pub origin: Origin,
+}
+
+/// What the source says of an argument. A result may depend on this, but never on what the builder can fold.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Origin {
+    Computed,
+    /// A variable or a part of one.
+    Variable,
+    /// The variable that is being assigned, as `nearest` is in `nearest = min(d, nearest)`.
+    Accumulator,
+    /// A constant expression.
+    Constant,
 }
 
 fn collect<'b, T: Handle<'b>>(values: impl IntoIterator<Item = T>) -> Components<'b> {
@@ -50,7 +61,7 @@ pub(crate) fn call<'b>(function: Builtin, arguments: &[Argument<'b>], ty: Type) 
         Asinh => unary(math::asinh),
         Acosh => unary(math::acosh),
         Atanh => unary(math::atanh),
-        Pow if arguments[1].is_constant => {
+        Pow if arguments[1].origin == Origin::Constant => {
             binary(|x, y| math::pow_constant(x, y.constant().expect("a constant expression is a constant")))
         }
         Pow => binary(math::pow),
@@ -71,11 +82,12 @@ pub(crate) fn call<'b>(function: Builtin, arguments: &[Argument<'b>], ty: Type) 
         Ceil => unary(F32::ceil),
         Fract => unary(math::fract),
         Mod => binary(math::modulo),
-        // A NaN gives the second operand, so `max(0.0, x)` gets rid of one as `max(x, 0.0)` does.
-        Min | Max if arguments[0].is_constant && !arguments[1].is_constant => {
-            each([x, value(1)], |[a, b]| extreme(function, scalar, b, a))
+        // GPUs ignore a NaN on either side, which costs a CPU three instructions. One suffices to keep the operand
+        // that is less likely to be the NaN.
+        Min | Max => {
+            let kept = usize::from(arguments[1].origin > arguments[0].origin);
+            each([value(1 - kept), value(kept)], |[other, kept]| extreme(function, scalar, other, kept))
         }
-        Min | Max => each([x, value(1)], |[a, b]| extreme(function, scalar, a, b)),
         Clamp => {
             each([x, value(1), value(2)], |[x, low, high]| extreme(Min, scalar, extreme(Max, scalar, x, low), high))
         }
@@ -127,7 +139,7 @@ pub(crate) fn call<'b>(function: Builtin, arguments: &[Argument<'b>], ty: Type) 
         All => reduce(|a, b| a & b),
         Not => each([x], |[x]| !x.bool()),
 
-        Dfdx | Dfdy | Fwidth if arguments[0].is_constant => unary(|x| x.builder().f32(0.0)),
+        Dfdx | Dfdy | Fwidth if arguments[0].origin == Origin::Constant => unary(|x| x.builder().f32(0.0)),
         Dfdx => unary(|x| x.derivative(Axis::X)),
         Dfdy => unary(|x| x.derivative(Axis::Y)),
         Fwidth => unary(|x| x.derivative(Axis::X).abs() + x.derivative(Axis::Y).abs()),
@@ -136,7 +148,7 @@ pub(crate) fn call<'b>(function: Builtin, arguments: &[Argument<'b>], ty: Type) 
     }
 }
 
-/// `min` or `max`.
+/// `min` or `max`. If either operand is a NaN, it is `b`.
 fn extreme<'b>(which: Builtin, scalar: Option<Scalar>, a: Val<'b>, b: Val<'b>) -> Val<'b> {
     match (which, scalar) {
         (Builtin::Min, Some(Scalar::Float)) => a.f32().min(b.f32()).val(),

@@ -4,11 +4,11 @@ use lanepipe_builtins::math;
 use lanepipe_ir::{Bool, Handle, with_stack};
 use smallvec::{SmallVec, smallvec};
 
-use super::builtin::{self, Argument};
+use super::builtin::{self, Argument, Origin};
 use super::operator::{self, Components, Term, each};
 use super::place::Place;
 use super::{Lowerer, typed_constant};
-use crate::tree::{BinaryOp, Builtin, Expr, ExprId, ExprKind, Step};
+use crate::tree::{BinaryOp, Builtin, Expr, ExprId, ExprKind, Step, VariableId};
 use crate::types::{Scalar, Type};
 
 impl<'b> Lowerer<'b> {
@@ -113,12 +113,15 @@ impl<'b> Lowerer<'b> {
         expr
     }
 
+    fn root_variable(&self, expr: ExprId) -> Option<VariableId> {
+        if let ExprKind::Variable(variable) = self.unit[self.root(expr)].kind { Some(variable) } else { None }
+    }
+
     fn element(&mut self, id: ExprId, base: ExprId, index: ExprId) -> Place<'b> {
-        let base =
-            match self.costs.has_effects(index) && !matches!(self.unit[self.root(base)].kind, ExprKind::Variable(_)) {
-                true => self.lasting_place(base, index),
-                false => self.place(base),
-            };
+        let base = match self.costs.has_effects(index) && self.root_variable(base).is_none() {
+            true => self.lasting_place(base, index),
+            false => self.place(base),
+        };
         let position = self.value(index)[0].i32();
         self.watch_index(id, position, base.ty);
         let unsigned = self.unit[index].ty == Type::UINT;
@@ -200,7 +203,10 @@ impl<'b> Lowerer<'b> {
 
     /// In `x += f()`, `x` is read after the call, as drivers do.
     fn assign(&mut self, id: ExprId, op: Option<BinaryOp>, target: ExprId, source: ExprId) -> Components<'b> {
-        let (place, mut term) = (self.place(target), self.term(source));
+        let (place, assigned) = (self.place(target), self.root_variable(target));
+        let outer = std::mem::replace(&mut self.frame.assigned, assigned);
+        let mut term = self.term(source);
+        self.frame.assigned = outer;
         if let Some(op) = op {
             let old = Term::Value(self.read(target, &place));
             term = self.binary(id, op, [place.ty, self.unit[source].ty], old, term);
@@ -228,6 +234,15 @@ impl<'b> Lowerer<'b> {
         if matches!(step, Step::PreIncrement | Step::PreDecrement) { new } else { old }
     }
 
+    fn origin(&self, argument: ExprId) -> Origin {
+        match self.root_variable(argument) {
+            _ if self.unit.constant(argument).is_some() => Origin::Constant,
+            None => Origin::Computed,
+            variable if variable == self.frame.assigned => Origin::Accumulator,
+            _ => Origin::Variable,
+        }
+    }
+
     fn builtin(&mut self, id: ExprId, function: Builtin, operands: &[ExprId]) -> Components<'b> {
         let unit = self.unit;
         if let (Builtin::Modf, &[x, target]) = (function, operands) {
@@ -240,7 +255,7 @@ impl<'b> Lowerer<'b> {
         let argument = |&operand: &ExprId| Argument {
             value: self.value(operand),
             ty: unit[operand].ty,
-            is_constant: unit.constant(operand).is_some(),
+            origin: self.origin(operand),
         };
         let arguments: SmallVec<[_; 3]> = operands.iter().map(argument).collect();
         self.takes_derivatives |= matches!(function, Builtin::Dfdx | Builtin::Dfdy | Builtin::Fwidth);

@@ -26,6 +26,8 @@ const MOST_INSTANCES: usize = 8;
 pub(super) struct Frame<'b> {
     pub locals: FxHashMap<VariableId, Place<'b>>,
     pub exits: Exits,
+    /// The variable whose new value is being computed.
+    pub assigned: Option<VariableId>,
     /// Where an early `return` goes, and where it leaves its value.
     on_return: Option<(Exit, Place<'b>)>,
 }
