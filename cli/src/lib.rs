@@ -28,7 +28,7 @@ Examples:
 
 /// Render GLSL shaders without a GPU
 #[derive(Parser)]
-#[command(name = "lanepipe", version, after_help = EXAMPLES)]
+#[command(name = "lanepipe", version, after_help = EXAMPLES, args_override_self = true)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

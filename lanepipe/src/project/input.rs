@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use lanepipe_builtins::texture::Target;
 
-use crate::{Dialect, Filter, Format, Pass, Sampler, Shape, Texture, Wrap};
+use crate::{Diagnostic, Dialect, Filter, Format, Pass, Sampler, Shape, Texture, Wrap};
 
 /// What a channel reads, and how.
 ///
@@ -14,6 +14,8 @@ pub struct Input {
     pub(crate) content: Content,
     sampling: Option<Sampling>,
     wrap: Option<Wrap>,
+    /// Why it stands in for what was asked for.
+    pub(crate) warning: Option<Diagnostic>,
 }
 
 #[derive(Clone, Debug)]
@@ -80,7 +82,7 @@ impl MediaKind {
 
 impl Input {
     fn new(content: Content) -> Self {
-        Input { content, sampling: None, wrap: None }
+        Input { content, sampling: None, wrap: None, warning: None }
     }
 
     /// The latest pixels of a buffer.
@@ -98,8 +100,9 @@ impl Input {
         Input::new(Content::Media(media))
     }
 
-    pub(crate) fn zeros(kind: MediaKind) -> Self {
-        Input::texture(&Texture::new(kind.smallest(), Format::Rgba8).expect("one texel is within the limits"))
+    pub(crate) fn zeros(kind: MediaKind, warning: Diagnostic) -> Self {
+        let texture = Texture::new(kind.smallest(), Format::Rgba8).expect("one texel is within the limits");
+        Input { warning: Some(warning), ..Input::texture(&texture) }
     }
 
     /// The same with other filters.

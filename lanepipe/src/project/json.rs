@@ -120,8 +120,8 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn warn(&mut self, message: String) {
-        self.project.warnings.push(Diagnostic::warning(format!("{}: {message}", self.json.name())));
+    fn warning(&self, message: String) -> Diagnostic {
+        Diagnostic::warning(format!("{}: {message}", self.json.name()))
     }
 
     fn place(&mut self, written: &'a RenderPass) -> Result<(), String> {
@@ -139,7 +139,7 @@ impl<'a> Reader<'a> {
                 return Ok(());
             }
             other => {
-                self.warn(format!("the {other:?} pass is not run"));
+                self.project.warnings.push(self.warning(format!("the {other:?} pass is not run")));
                 return Ok(());
             }
         };
@@ -151,7 +151,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn input(&mut self, pass: Pass, channel: &Channel) -> Input {
+    fn input(&self, pass: Pass, channel: &Channel) -> Input {
         let written_kind = channel.ctype.as_deref().or(channel.kind.as_deref()).unwrap_or("texture");
         let written_path = channel.src.as_deref().or(channel.filepath.as_deref()).unwrap_or_default();
         let kind = match written_kind {
@@ -172,8 +172,7 @@ impl<'a> Reader<'a> {
             other => Err(format!("{other:?} cannot be had")),
         };
         let input = found.unwrap_or_else(|why| {
-            self.warn(format!("iChannel{} of {} is zeros: {why}", channel.channel, pass.name()));
-            Input::zeros(kind)
+            Input::zeros(kind, self.warning(format!("iChannel{} of {} is zeros: {why}", channel.channel, pass.name())))
         });
         let input = match &*channel.sampler.filter {
             "nearest" => input.with_sampling(Sampling::Nearest),

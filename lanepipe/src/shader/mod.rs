@@ -46,6 +46,7 @@ impl Shader {
     pub fn compile_project(device: &Device, project: &Project) -> Result<Self> {
         let (buffers, image) = passes::compile(project, device.fuses())?;
         let mut warnings = project.warnings.clone();
+        warnings.extend(project.inputs.iter().flatten().flatten().filter_map(|input| input.warning.clone()));
         for step in buffers.iter().map(|buffer| &buffer.step).chain([&image]) {
             let new: Vec<_> =
                 step.fragment.warnings.iter().filter(|warning| !warnings.contains(warning)).cloned().collect();

@@ -1,0 +1,10 @@
+//! The `lanepipe` binary, run as users run it.
+
+mod dialects;
+mod failures;
+mod files;
+mod outputs;
+mod projects;
+mod snapshots;
+mod support;
+mod usage;

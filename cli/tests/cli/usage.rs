@@ -1,0 +1,71 @@
+//! Arguments, help and `bench`.
+
+use crate::support::{COUNTERS, Sandbox, toy};
+
+#[test]
+fn wrong_usage_is_status_2_and_writes_nothing() {
+    let sandbox = Sandbox::with_shader(toy(COUNTERS));
+    for (options, words) in [
+        ("", "--output"),
+        ("-o a.glsl", "must end in .png"),
+        ("-o a.png --frames 2", "%04d"),
+        ("-o a.png --frames 3..3", "no frame"),
+        ("-o a.png --frames 0..2147483648", "N or A..B"),
+        ("-o - --frames 5 --length 4", "past --length"),
+        ("-o a.png --size 0x5", "from 1"),
+        ("-o a.png --size 640", "WIDTHxHEIGHT"),
+        ("-o a.png --time nan", "a number"),
+        ("-o a.png --fps 0", "above 0"),
+        ("-o a.png --fps 1/0", "above 0"),
+        ("-o a.png --depth 32", "cannot hold"),
+        ("-o a.png --lanes 3", "lanes"),
+        ("-o a.png --threads 0", "threads"),
+        ("-o a.png --timeout 0", "timeout"),
+        ("-o a.png --cpu abacus", "abacus"),
+        ("-o a.png --set speed", "NAME=VALUE"),
+        ("-o a.png --channel0 t.png,nerest", "no option `nerest`"),
+        ("-o a.png --tolerance 1", "--expect"),
+    ] {
+        sandbox.run(&format!("render a.glsl {options}")).ends(2, words);
+    }
+    assert_eq!(sandbox.list("."), ["a.glsl"]);
+}
+
+#[test]
+fn every_example_in_the_help_parses() {
+    let sandbox = Sandbox::new();
+    for command in ["", "render", "bench", "check"] {
+        let help = sandbox.run(&format!("{command} --help")).is_silent();
+        let examples: Vec<_> = help.text().lines().filter_map(|line| line.strip_prefix("  lanepipe ")).collect();
+        assert!(examples.len() > 1, "{command}");
+        for example in examples {
+            let run = sandbox.run(example).ends(1, "");
+            assert!(run.stderr.contains("cannot read") || run.stderr.contains("no LLVM"), "{example}: {}", run.stderr);
+        }
+    }
+}
+
+#[test]
+fn bash_completes_an_option() {
+    let script = "source <(lanepipe completions bash); COMP_WORDS=(lanepipe render --exp); COMP_CWORD=2; \
+                  _lanepipe lanepipe --exp render; echo $COMPREPLY";
+    assert_eq!(Sandbox::new().shell(&format!("bash -c '{script}'")).is_silent().text(), "--expect\n");
+}
+
+#[test]
+fn bench_gives_json() {
+    let run = Sandbox::with_shader(toy(COUNTERS)).run("bench a.glsl --size 9x9 --frames 3 --json").is_silent();
+    let figures: serde_json::Value = serde_json::from_str(run.text()).unwrap();
+    assert!(["compile_ms", "frame_ms"].iter().all(|key| figures[key].as_f64().unwrap() > 0.0));
+    assert_eq!(figures["frames"], 3);
+}
+
+#[test]
+fn llvm_is_there_or_its_absence_is_explained() {
+    let run = Sandbox::with_shader(toy("vec4(1)")).run("render a.glsl --size 1x1 -o - --backend llvm");
+    if cfg!(feature = "llvm") {
+        assert_eq!(run.is_silent().pixels(), [[255; 4]]);
+    } else {
+        run.ends(1, "no LLVM");
+    }
+}
