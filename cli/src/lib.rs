@@ -3,8 +3,9 @@
 mod args;
 mod bench;
 mod check;
-mod debug;
 mod compile;
+mod debug;
+mod ffmpeg;
 mod media;
 mod output;
 pub mod piglit;

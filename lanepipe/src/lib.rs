@@ -47,3 +47,8 @@ pub use source::Source;
 pub use texture::{Compare, Filter, Format, Region, Sampler, Shape, Swizzle, Texture, Wrap};
 pub use trace::{TraceEvent, TraceKind};
 pub use uniforms::{Uniforms, Value};
+
+/// The examples in the manual are tests.
+#[cfg(doctest)]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+struct Manual;

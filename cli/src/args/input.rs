@@ -1,11 +1,13 @@
 //! A texture as the command line names it: a file or a buffer, and then options after commas.
 
 use std::path::Path;
+use std::time::Duration;
 
 use clap::ValueEnum;
 use lanepipe::{Input, Media, MediaKind, Pass, Sampling, Wrap};
 
-use super::has_extension;
+use super::{has_extension, values};
+use crate::media;
 
 const PASSES: [(&str, Pass); 5] = [
     ("buffer-a", Pass::BufferA),
@@ -70,6 +72,7 @@ impl InputArg {
     pub fn parse(text: &str) -> Result<Self, String> {
         let named = |name: &str| PASSES.iter().find(|(known, _)| *known == name).map(|&(_, pass)| pass);
         let (mut name, mut sampling, mut pass, mut flags) = (text, SamplingArgs::default(), None, Vec::new());
+        let mut skip = None;
         while let Some((rest, option)) = name.rsplit_once(',') {
             if let Ok(filter) = FilterName::from_str(option, false) {
                 sampling.filter = Some(filter);
@@ -77,17 +80,24 @@ impl InputArg {
                 sampling.wrap = Some(wrap);
             } else if let Some(reader) = option.strip_prefix("for=") {
                 pass = Some(named(reader).ok_or("`for=` takes image or buffer-a to buffer-d")?);
+            } else if let Some(seconds) = option.strip_prefix("skip=") {
+                skip = Some(values::duration(seconds)?);
             } else if ["cube", "srgb", "noflip"].contains(&option) {
                 flags.push(option);
             } else if option.contains(['.', '/']) || Path::new(name).exists() {
                 break;
             } else {
-                let known = "nearest, linear, mipmap, repeat, clamp, mirror, cube, srgb, noflip and for=PASS";
+                let known =
+                    "nearest, linear, mipmap, repeat, clamp, mirror, cube, srgb, noflip, skip=SECONDS and for=PASS";
                 return Err(format!("there is no option `{option}`; there are {known}"));
             }
             name = rest;
         }
-        let input = named(name).filter(|&pass| pass != Pass::Image).map_or_else(|| file(name, &flags), Input::buffer);
+        if skip.is_some() && !media::is_video(Path::new(name)) {
+            return Err("`skip=` is for videos".into());
+        }
+        let file = || file(name, &flags, skip.unwrap_or_default());
+        let input = named(name).filter(|&pass| pass != Pass::Image).map_or_else(file, Input::buffer);
         Ok(InputArg { input, sampling, pass })
     }
 
@@ -96,14 +106,15 @@ impl InputArg {
     }
 }
 
-fn file(name: &str, flags: &[&str]) -> Input {
+fn file(name: &str, flags: &[&str], skip: Duration) -> Input {
     let kind = match () {
         () if flags.contains(&"cube") => MediaKind::Cube,
         () if has_extension(Path::new(name), "bin") => MediaKind::Volume,
+        () if media::is_video(Path::new(name)) => MediaKind::Video,
         () => MediaKind::Picture,
     };
     let mut media = Media::new(name, kind);
     media.flip &= !flags.contains(&"noflip");
-    media.srgb = flags.contains(&"srgb");
+    (media.srgb, media.skip) = (flags.contains(&"srgb"), skip);
     Input::media(media)
 }

@@ -36,10 +36,10 @@ struct InputArgs {
     /// Set a uniform or a part of one, such as light.pos=1,2,3; for a sampler, give an image
     #[arg(long, value_name = "NAME=VALUE", value_parser = values::assignment)]
     set: Vec<(String, String)>,
-    /// What channel 0 reads: an image, a .bin volume, or buffer-a to buffer-d
+    /// What channel 0 reads: an image, a video, a .bin volume, or buffer-a to buffer-d
     ///
-    /// Options follow after commas: a filter, a wrap mode, cube, srgb, noflip, and for=image or for=buffer-a to give it
-    /// to one pass only. For example: --channel0 noise.png,nearest,clamp
+    /// Options follow after commas: a filter, a wrap mode, cube, srgb, noflip, skip=SECONDS of a video, and for=image
+    /// or for=buffer-a to give it to one pass only. For example: --channel0 noise.png,nearest,clamp
     #[arg(long, value_name = "IMAGE", value_parser = InputArg::parse)]
     channel0: Vec<InputArg>,
     /// The same for channel 1
@@ -131,6 +131,7 @@ impl SceneArgs {
             self.assign(shader, name, value).with_context(|| format!("--set {name}={value}"))?;
         }
         shader.load_media(media::load)?;
+        shader.play_videos(media::player());
         report::lines(shader.warnings());
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::io;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Child, ChildStderr, ChildStdin, Command, ExitStatus, Stdio};
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
@@ -13,20 +13,22 @@ use crate::report;
 
 pub(super) struct Unfinished {
     pub files: Vec<PathBuf>,
-    helper: Option<Child>,
+    helpers: Vec<Child>,
 }
 
 impl Unfinished {
-    fn kill_helper(&mut self) {
-        if let Some(mut child) = self.helper.take() {
-            child.kill().and_then(|()| child.wait()).ok();
-        }
+    fn take_helper(&mut self, id: u32) -> Option<Child> {
+        self.helpers.extract_if(.., |child| child.id() == id).next()
     }
+}
+
+fn kill(mut child: Child) {
+    child.kill().and_then(|()| child.wait()).ok();
 }
 
 /// While this is held, an interrupt waits.
 pub(super) fn unfinished() -> MutexGuard<'static, Unfinished> {
-    static UNFINISHED: Mutex<Unfinished> = Mutex::new(Unfinished { files: Vec::new(), helper: None });
+    static UNFINISHED: Mutex<Unfinished> = Mutex::new(Unfinished { files: Vec::new(), helpers: Vec::new() });
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -36,7 +38,7 @@ pub fn watch_for_interrupts() -> io::Result<()> {
     let watch = move || {
         signals.forever().find(|&signal| signal != SIGXFSZ);
         let mut unfinished = unfinished();
-        unfinished.kill_helper();
+        unfinished.helpers.drain(..).for_each(kill);
         for path in &unfinished.files {
             std::fs::remove_file(path).ok();
         }
@@ -46,29 +48,36 @@ pub fn watch_for_interrupts() -> io::Result<()> {
     std::thread::Builder::new().name("interrupts".into()).spawn::<_, ()>(watch).map(drop)
 }
 
-/// The one other program that may be running. It is killed when this is dropped, or on an interrupt.
-pub struct Helper(());
+/// Another program, by its process id. It is killed when this is dropped, or on an interrupt.
+pub struct Helper(u32);
+
+/// Those of a helper's streams that its command made pipes.
+pub struct Pipes {
+    pub input: Option<ChildStdin>,
+    pub output: Option<ChildStdout>,
+    pub messages: Option<ChildStderr>,
+}
 
 impl Helper {
-    /// Starts `command`, with pipes for its input and its messages.
-    pub fn spawn(command: &mut Command) -> io::Result<(Helper, ChildStdin, ChildStderr)> {
+    pub fn spawn(command: &mut Command) -> io::Result<(Helper, Pipes)> {
         let mut unfinished = unfinished();
         // In a group of its own, it does not hear Ctrl-C and wind up a file that is too short.
-        let mut child = command.stdin(Stdio::piped()).stderr(Stdio::piped()).process_group(0).spawn()?;
-        let (input, messages) = child.stdin.take().zip(child.stderr.take()).expect("both are piped");
-        unfinished.helper = Some(child);
-        Ok((Helper(()), input, messages))
+        let mut child = command.process_group(0).spawn()?;
+        let pipes = Pipes { input: child.stdin.take(), output: child.stdout.take(), messages: child.stderr.take() };
+        let helper = Helper(child.id());
+        unfinished.helpers.push(child);
+        Ok((helper, pipes))
     }
 
     /// Call it once the program's messages have ended, since an interrupt waits meanwhile.
     pub fn wait(self) -> io::Result<ExitStatus> {
         let mut unfinished = unfinished();
-        unfinished.helper.take().expect("it was spawned").wait()
+        unfinished.take_helper(self.0).expect("it was spawned").wait()
     }
 }
 
 impl Drop for Helper {
     fn drop(&mut self) {
-        unfinished().kill_helper();
+        unfinished().take_helper(self.0).into_iter().for_each(kill);
     }
 }

@@ -28,7 +28,7 @@ Examples:
   lanepipe render warp.glsl -o warp.png --channel0 photo.jpg,mirror --set strength=0.5
   lanepipe render project.json -o life.gif --size 256x256 --frames 100 --fps 25
   lanepipe render image.glsl --buffer-a life.glsl -o life.png --frames 99..100
-  lanepipe render wipe.glsl -o wipe.webm --channel0 from.png --channel1 to.png --frames 60
+  lanepipe render wipe.glsl -o wipe.webm --channel0 from.mp4,skip=9 --channel1 to.png --frames 60
   lanepipe render sea.glsl --size 320x180 --expect sea.png --diff diff.png";
 
 #[derive(clap::Args)]

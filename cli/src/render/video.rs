@@ -1,9 +1,8 @@
 //! Video, through the ffmpeg on `PATH`.
 
-use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{ChildStdin, Command, Stdio};
+use std::process::{ChildStdin, Stdio};
 use std::sync::{Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
@@ -11,7 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use lanepipe::Frame;
 
 use crate::output::{Draft, Helper, cannot_write};
-use crate::report;
+use crate::{ffmpeg, report};
 
 /// Left to itself, ffmpeg converts with BT.601 and does not say so, and players then guess BT.709.
 const BT_709: &str = "-vf scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709 -color_trc bt709";
@@ -67,17 +66,13 @@ pub struct Video {
 impl Video {
     pub fn start(path: &Path, container: Container, first: &Frame) -> Result<Self> {
         let draft = Draft::create(path)?;
-        // With a protocol before it, no name can be taken for an option or for another protocol.
-        let mut target = OsString::from("file:");
-        target.push(draft.path());
         let Frame { width, height, rate, .. } = first;
         let source = format!("-f rawvideo -pixel_format rgba -video_size {width}x{height} -framerate {rate} -i pipe:0");
-        let mut command = Command::new("ffmpeg");
-        command.args(["-nostdin", "-loglevel", "error", "-y"]).args(source.split(' '));
-        command.args(container.options(first).split(' ')).arg(target).stdout(Stdio::null());
-        let (helper, input, mut messages) = Helper::spawn(&mut command).context(
-            "video needs ffmpeg on PATH (pictures such as frames/%04d.png do not), and it cannot be started",
-        )?;
+        let mut command = ffmpeg::command();
+        command.args(source.split(' ')).args(container.options(first).split(' ')).arg(ffmpeg::file(draft.path()));
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
+        let (helper, pipes) = Helper::spawn(&mut command).context(ffmpeg::MISSING)?;
+        let (input, mut messages) = pipes.input.zip(pipes.messages).expect("both are piped");
         let listener = thread::Builder::new().name("ffmpeg".into()).spawn(move || {
             let mut start = Vec::new();
             messages.by_ref().take(MOST_MESSAGE_BYTES).read_to_end(&mut start).ok();

@@ -8,3 +8,4 @@ mod projects;
 mod snapshots;
 mod support;
 mod usage;
+mod videos;

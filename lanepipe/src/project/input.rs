@@ -1,6 +1,7 @@
 //! What a channel reads.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use lanepipe_builtins::texture::Target;
 
@@ -37,7 +38,8 @@ pub enum Sampling {
     Mipmap,
 }
 
-/// A file that a channel reads. The caller decodes it, in [`Shader::load_media`](crate::Shader::load_media).
+/// A file that a channel reads. The caller decodes it, in [`Shader::load_media`](crate::Shader::load_media) or
+/// [`Shader::play_videos`](crate::Shader::play_videos).
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Media {
@@ -49,6 +51,8 @@ pub struct Media {
     pub flip: bool,
     /// Whether its bytes are on the sRGB curve, and are to be sampled as linear values.
     pub srgb: bool,
+    /// How far into a video time 0 is.
+    pub skip: Duration,
 }
 
 /// The texture that a [`Media`] makes.
@@ -61,19 +65,22 @@ pub enum MediaKind {
     Cube,
     /// For a `sampler3D`.
     Volume,
+    /// For a `sampler2D`, with a picture for each frame.
+    Video,
 }
 
 impl Media {
-    /// A file that is not sRGB, and is flipped if it is a plain picture.
+    /// A file that is not sRGB, and is flipped if it is a plain picture or a video.
     pub fn new(path: impl Into<PathBuf>, kind: MediaKind) -> Self {
-        Media { path: path.into(), kind, flip: kind == MediaKind::Picture, srgb: false }
+        let flip = matches!(kind, MediaKind::Picture | MediaKind::Video);
+        Media { path: path.into(), kind, flip, srgb: false, skip: Duration::ZERO }
     }
 }
 
 impl MediaKind {
     fn smallest(self) -> Shape {
         match self {
-            MediaKind::Picture => Shape::D2(1, 1),
+            MediaKind::Picture | MediaKind::Video => Shape::D2(1, 1),
             MediaKind::Cube => Shape::Cube(1),
             MediaKind::Volume => Shape::D3(1, 1, 1),
         }

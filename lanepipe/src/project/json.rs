@@ -157,11 +157,12 @@ impl<'a> Reader<'a> {
         let kind = match written_kind {
             "cubemap" => MediaKind::Cube,
             "volume" => MediaKind::Volume,
+            "video" => MediaKind::Video,
             _ => MediaKind::Picture,
         };
         let found = match written_kind {
             "buffer" => self.buffer(&channel.id).map(Input::buffer).ok_or("its buffer has no pass".to_owned()),
-            "texture" | "cubemap" | "volume" => match self.find(written_path) {
+            "texture" | "cubemap" | "volume" | "video" => match self.find(written_path) {
                 Some(path) => {
                     let default = Media::new(path, kind);
                     let [flip, srgb] = [&channel.sampler.vflip, &channel.sampler.srgb].map(truth);

@@ -2,6 +2,7 @@
 
 mod buffer;
 mod frame;
+mod media;
 mod passes;
 mod step;
 
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use buffer::Buffer;
 pub use frame::{Frame, Sample};
 use lanepipe_builtins::format::TexelFormat;
+use media::Player;
 pub(crate) use step::state;
 use step::{Feed, Step};
 
@@ -19,8 +21,8 @@ use crate::project::Content;
 use crate::rectangle::Canvas;
 use crate::uniforms::{components, unknown_name};
 use crate::{
-    Backend, Device, Diagnostic, Dialect, Error, Input, Media, Project, Result, Sampler, Source, Texture, Uniforms,
-    Value,
+    Backend, Device, Diagnostic, Dialect, Error, Input, Media, MediaKind, Project, Result, Sampler, Source, Texture,
+    Uniforms, Value,
 };
 
 /// A shader that colours every pixel of a picture, together with the buffers that it reads.
@@ -34,6 +36,7 @@ pub struct Shader {
     warnings: Vec<Diagnostic>,
     /// The frame that the buffers hold.
     drawn: Option<Frame>,
+    player: Option<Player>,
 }
 
 impl Shader {
@@ -52,7 +55,7 @@ impl Shader {
                 step.fragment.warnings.iter().filter(|warning| !warnings.contains(warning)).cloned().collect();
             warnings.extend(new);
         }
-        Ok(Shader { device: device.clone(), buffers, image, warnings, drawn: None })
+        Ok(Shader { device: device.clone(), buffers, image, warnings, drawn: None, player: None })
     }
 
     /// The dialect of the image pass.
@@ -72,8 +75,10 @@ impl Shader {
     /// What the compiler let pass, and a warning for each sampler that is used but has no texture by now.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let mut warnings = self.warnings.clone();
+        let will_play = |media: &Media| media.kind == MediaKind::Video && self.player.is_some();
+        let is_there = |feed: &Feed| !matches!(feed, Feed::Media(media, None) if !will_play(media));
         for step in self.steps() {
-            let is_fed = |name| step.slots.iter().any(|slot| slot.name == name && !matches!(slot.feed, Feed::Media(_)));
+            let is_fed = |name| step.slots.iter().any(|slot| slot.name == name && is_there(&slot.feed));
             for sampler in step.fragment.reflection.samplers.iter().filter(|sampler| sampler.unit.is_some()) {
                 if !is_fed(&*sampler.name) {
                     let channel = step.fragment.dialect.channels().iter().position(|&name| name == sampler.name);
@@ -108,24 +113,10 @@ impl Shader {
     pub fn set_input(&mut self, name: &str, input: &Input) -> Result<()> {
         let feed = match &input.content {
             Content::Texture(texture) => Feed::Texture(texture.clone()),
-            Content::Media(media) => Feed::Media(media.clone()),
+            Content::Media(media) => Feed::Media(media.clone(), None),
             Content::Buffer(_) => return Err(Error::Invalid("only a project's channels can read its buffers".into())),
         };
         self.connect(name, &feed, input.sampler(self.dialect()))
-    }
-
-    /// Has `load` decode each file that the shader uses, once.
-    pub fn load_media<E: From<Error>>(&mut self, mut load: impl FnMut(&Media) -> Result<Texture, E>) -> Result<(), E> {
-        let mut loaded: Vec<(Media, Texture)> = Vec::new();
-        for step in self.steps_mut() {
-            for (name, media, sampler) in step.media() {
-                let known = loaded.iter().find(|(known, _)| *known == media).map(|(_, texture)| texture.clone());
-                let texture = known.map_or_else(|| load(&media), Ok)?;
-                step.connect(&name, Feed::Texture(texture.clone()), sampler)?;
-                loaded.push((media, texture));
-            }
-        }
-        Ok(())
     }
 
     /// Draws `frame` into `pixels`: rows from the top, and red, green, blue and alpha for each pixel.
@@ -173,6 +164,8 @@ impl Shader {
     fn advance(&mut self, frame: &Frame, count: usize) -> Result<()> {
         let reads_past = |(own, buffer): (usize, &Buffer)| buffer.step.buffers().any(|(read, _)| read >= own);
         let has_memory = self.buffers.iter().enumerate().any(reads_past);
+        let plays = |buffer: &Buffer| buffer.step.media().any(|(media, _)| media.kind == MediaKind::Video);
+        let buffers_play = self.buffers.iter().any(plays);
         let animation = |frame: &Frame| (frame.width, frame.height, frame.start, frame.rate);
         let leads_here =
             |drawn: &Frame| animation(drawn) == animation(frame) && (!has_memory || drawn.index < frame.index);
@@ -183,6 +176,9 @@ impl Shader {
         for index in if has_memory { next } else { frame.index }..=frame.index {
             let count = if index == frame.index { count } else { self.buffers.len() };
             let frame = Frame { index, to_come: frame.to_come.saturating_add(frame.index - index), ..*frame };
+            if buffers_play {
+                self.cue(&frame)?;
+            }
             for own in 0..count {
                 let step = &self.buffers[own].step;
                 let (uniforms, reads_itself) =
@@ -191,7 +187,7 @@ impl Shader {
             }
         }
         self.drawn = (count == self.buffers.len()).then_some(*frame);
-        Ok(())
+        self.cue(frame)
     }
 
     fn reset(&mut self, frame: &Frame) -> Result<()> {

@@ -53,7 +53,7 @@ impl Compiler<'_> {
             let Some(input) = input else { continue };
             let feed = match &input.content {
                 Content::Texture(texture) => Feed::Texture(texture.clone()),
-                Content::Media(media) => Feed::Media(media.clone()),
+                Content::Media(media) => Feed::Media(media.clone(), None),
                 Content::Buffer(read) => {
                     let missing =
                         || Error::Invalid(format!("`{name}` reads {}, but there is no such buffer", read.name()));

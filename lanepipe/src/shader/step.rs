@@ -23,8 +23,8 @@ pub(super) enum Feed {
     Texture(Texture),
     /// The buffer with this index.
     Buffer(usize),
-    /// Nothing until it is loaded.
-    Media(Media),
+    /// A file, and its picture once that is loaded.
+    Media(Media, Option<Texture>),
 }
 
 pub(super) struct Slot {
@@ -71,7 +71,7 @@ impl Step {
     pub fn connect(&mut self, name: &str, mut feed: Feed, sampler: Sampler) -> Result<()> {
         let size = self.fragment.reflection.uniform(&self.fragment.dialect.size_uniform(name));
         let is_measured = size.is_some_and(|(uniform, _)| uniform.used);
-        if let Feed::Texture(texture) = &mut feed
+        if let Feed::Texture(texture) | Feed::Media(_, Some(texture)) = &mut feed
             && self.samples(name)
         {
             self.uniforms.clone().set_texture(name, texture, sampler)?;
@@ -96,13 +96,12 @@ impl Step {
             .filter_map(|slot| if let Feed::Buffer(index) = slot.feed { Some((index, slot.sampler)) } else { None })
     }
 
-    /// The samplers whose files are yet to be loaded.
-    pub fn media(&self) -> Vec<(String, Media, Sampler)> {
-        let pending = |slot: &Slot| match &slot.feed {
-            Feed::Media(media) => Some((slot.name.clone(), media.clone(), slot.sampler)),
+    /// The files that it reads, and whether each is loaded.
+    pub fn media(&self) -> impl Iterator<Item = (&Media, bool)> {
+        self.slots.iter().filter_map(|slot| match &slot.feed {
+            Feed::Media(media, texture) => Some((media, texture.is_some())),
             _ => None,
-        };
-        self.slots.iter().filter_map(pending).collect()
+        })
     }
 
     /// The uniforms and textures with which it draws `frame`.
@@ -113,7 +112,7 @@ impl Step {
             let texture = match feed {
                 Feed::Texture(texture) => Some(texture),
                 Feed::Buffer(index) => buffers[*index].latest(),
-                Feed::Media(_) => None,
+                Feed::Media(_, texture) => texture.as_ref(),
             };
             let Some(texture) = texture else { continue };
             uniforms.fill(&dialect.size_uniform(name), &texture.size().map(f64::from));

@@ -1,4 +1,6 @@
-//! Files as textures: pictures, cube maps and Shadertoy's volumes.
+//! Files as textures: pictures, cube maps, Shadertoy's volumes and videos.
+
+mod video;
 
 use std::fs::File;
 use std::io::Read;
@@ -8,6 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use image::metadata::Orientation;
 use image::{ColorType, DynamicImage, GenericImageView, ImageDecoder, ImageReader};
 use lanepipe::{Format, Frame, Media, MediaKind, Shape, Texture};
+pub use video::{is_video, player};
 
 pub fn load(media: &Media) -> Result<Texture> {
     let in_file = || format!("cannot read {}", media.path.display());

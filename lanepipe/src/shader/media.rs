@@ -1,0 +1,71 @@
+//! The files that a shader reads. The caller decodes them, so that the library needs no codec.
+
+use std::io;
+use std::sync::{Mutex, PoisonError};
+
+use super::Shader;
+use super::step::{Feed, Step};
+use crate::{Error, Frame, Media, MediaKind, Result, Texture};
+
+type Play = dyn FnMut(&Media, &Frame) -> io::Result<Texture> + Send;
+
+/// The source of the pictures of videos.
+pub(super) struct Player {
+    /// Never locked: the mutex only keeps a shader `Sync`.
+    play: Mutex<Box<Play>>,
+    /// The start, the rate and the index of the frame whose pictures the samplers have.
+    cued: Option<(f64, f64, u32)>,
+}
+
+impl Shader {
+    /// Has `load` decode each file that the shader uses, once. Videos are left to [`play_videos`](Self::play_videos).
+    pub fn load_media<E: From<Error>>(&mut self, mut load: impl FnMut(&Media) -> Result<Texture, E>) -> Result<(), E> {
+        for media in self.media(|media, is_loaded| !is_loaded && media.kind != MediaKind::Video) {
+            self.supply(&media, &load(&media)?)?;
+        }
+        Ok(())
+    }
+
+    /// Keeps `play`, and asks it for the picture of each video that the shader uses whenever another frame needs one.
+    /// That includes the skipped frames which buffers catch up on. Its errors come back as [`Error::Read`].
+    pub fn play_videos(&mut self, play: impl FnMut(&Media, &Frame) -> io::Result<Texture> + Send + 'static) {
+        self.player = Some(Player { play: Mutex::new(Box::new(play)), cued: None });
+    }
+
+    /// Gives the samplers of videos their pictures for `frame`.
+    pub(super) fn cue(&mut self, frame: &Frame) -> Result<()> {
+        let moment = (frame.start, frame.rate, frame.index);
+        let videos = self.media(|media, _| media.kind == MediaKind::Video);
+        let is_new = self.steps().flat_map(Step::media).any(|(media, is_loaded)| !is_loaded && videos.contains(media));
+        let Some(player) = self.player.as_mut().filter(|player| is_new || player.cued != Some(moment)) else {
+            return Ok(());
+        };
+        let play = player.play.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let picture =
+            |video: &Media| play(video, frame).map_err(|cause| Error::Read { path: video.path.clone(), cause });
+        let pictures = videos.iter().map(picture).collect::<Result<Vec<_>>>()?;
+        player.cued = Some(moment);
+        videos.iter().zip(&pictures).try_for_each(|(video, picture)| self.supply(video, picture))
+    }
+
+    /// Each file that is in use and `is_wanted`, once.
+    fn media(&self, is_wanted: impl Fn(&Media, bool) -> bool) -> Vec<Media> {
+        let mut found = Vec::new();
+        for (media, is_loaded) in self.steps().flat_map(Step::media) {
+            if is_wanted(media, is_loaded) && !found.contains(media) {
+                found.push(media.clone());
+            }
+        }
+        found
+    }
+
+    fn supply(&mut self, media: &Media, texture: &Texture) -> Result<()> {
+        for step in self.steps_mut() {
+            let readers = step.slots.iter().filter(|slot| matches!(&slot.feed, Feed::Media(read, _) if read == media));
+            for (name, sampler) in readers.map(|slot| (slot.name.clone(), slot.sampler)).collect::<Vec<_>>() {
+                step.connect(&name, Feed::Media(media.clone(), Some(texture.clone())), sampler)?;
+            }
+        }
+        Ok(())
+    }
+}
