@@ -107,12 +107,16 @@ impl Wrapped {
     /// Only the tokens tell the dialect, and they depend on it through the version. So the text gives a guess, and the
     /// preprocessor runs again if the tokens prove it wrong.
     pub fn new(parts: &[&Source], setting: &Setting) -> Result<Self> {
-        let guess = Wrapper::guess(parts, setting);
-        let mut wrapped = guess.wrap(parts, setting);
-        let fitting = guess.fit(&wrapped);
-        if fitting != guess {
+        let mut wrapper = Wrapper::guess(parts, setting);
+        let mut wrapped = wrapper.wrap(parts, setting);
+        // Once for the dialect, and once for the details that only its own tokens show.
+        for _ in 0..2 {
+            let fitting = wrapper.fit(&wrapped);
+            if fitting == wrapper {
+                break;
+            }
             drop(wrapped);
-            wrapped = fitting.wrap(parts, setting);
+            (wrapped, wrapper) = (fitting.wrap(parts, setting), fitting);
         }
         wrapped.compilation.verdict().map(|_| wrapped)
     }
@@ -177,7 +181,11 @@ impl Wrapper {
             let names = fitting.uniforms().iter().map(|&(_, name, _)| name).chain(dialect.channels().iter().copied());
             fitting.taken = names.filter(|name| survey.variables.contains(name)).collect();
             fitting.has_main = !survey.is_unfinished;
-        } else if !setting.strict && preprocessed.version == self.default_version && has_precision(preprocessed) {
+        } else if self.dialect == dialect
+            && !setting.strict
+            && preprocessed.version == self.default_version
+            && has_precision(preprocessed)
+        {
             fitting.default_version = Version::ES_100;
         }
         fitting
