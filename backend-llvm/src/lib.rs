@@ -122,6 +122,7 @@ pub fn compile(module: &Module, target: &Target) -> Result<Code, Error> {
 /// Compiles `module` for any target.
 pub fn emit(module: &Module, target: &Target, options: &Options, output: Output) -> Result<Vec<u8>, Error> {
     let machine = machine::create(target, options.relocation_model)?;
+    machine.set_asm_verbosity(output == Output::Assembly);
     let context = Context::create();
     let translated = translate::module(&context, &machine, module, target, options);
     if cfg!(debug_assertions) {

@@ -4,7 +4,7 @@ use std::sync::Once;
 
 use inkwell::OptimizationLevel;
 use inkwell::targets::{CodeModel, InitializationConfig, RelocMode, TargetMachine, TargetTriple};
-use lanepipe_ir::{Level, PointerWidth, Target};
+use lanepipe_ir::Target;
 
 use crate::{Error, RelocationModel};
 
@@ -22,16 +22,8 @@ pub(crate) fn create(target: &Target, relocation_model: RelocationModel) -> Resu
     };
     inkwell::targets::Target::from_triple(&triple)
         .map_err(Error::new)?
-        .create_target_machine(&triple, baseline(target), "", OptimizationLevel::Default, relocation, CodeModel::Small)
+        .create_target_machine(&triple, target.baseline(), "", OptimizationLevel::Default, relocation, CodeModel::Small)
         .ok_or_else(|| Error::new(format!("no code generator for {}", target.triple())))
-}
-
-/// The CPU whose instructions the code may use.
-pub(crate) fn baseline(target: &Target) -> &'static str {
-    match (target.level(), target.pointer_width()) {
-        (Level::Sse2, PointerWidth::Bits32) => "pentium4",
-        (level, _) => level.baseline(),
-    }
 }
 
 /// The CPU that instructions are chosen and ordered for.

@@ -44,14 +44,17 @@ const CPUS: [(Level, &str); 5] = [
     ),
 ];
 
+/// The first 32-bit CPU with SSE2.
+const LEAST_I386: &str = "pentium4";
+
 impl Level {
     /// The names of the CPUs at this level, its own first.
     fn cpus(self) -> impl Iterator<Item = &'static str> {
         CPUS[self as usize].1.split(' ')
     }
 
-    /// The least CPU that has this level, as llc spells it.
-    pub fn baseline(self) -> &'static str {
+    /// The least 64-bit CPU that has this level.
+    fn baseline(self) -> &'static str {
         self.cpus().next().expect("each level has a name")
     }
 
@@ -115,6 +118,7 @@ impl Target {
     pub fn new(triple: Option<&str>, cpu: Option<&str>) -> Result<Self, TargetError> {
         let cpu = cpu.or(triple.is_none().then_some(Self::NATIVE));
         let triple = triple.map_or(Ok(Triple::host()), parse_triple)?;
+        let cpu = cpu.or(matches!(triple.architecture, Architecture::X86_32(_)).then_some(LEAST_I386));
         let is_arm = matches!(triple.architecture, Architecture::Aarch64(_));
         let cpus = || {
             let levels = CPUS.iter().map(|&(level, _)| level).filter(|&level| (level == Level::Neon) == is_arm);
@@ -145,6 +149,14 @@ impl Target {
     /// The CPU to tune for, which may be [`NATIVE`](Self::NATIVE).
     pub fn cpu(&self) -> &'static str {
         self.cpu
+    }
+
+    /// The least CPU that runs the code, as llc spells it.
+    pub fn baseline(&self) -> &'static str {
+        match (self.level, self.pointer_width()) {
+            (Level::Sse2, PointerWidth::Bits32) => LEAST_I386,
+            (level, _) => level.baseline(),
+        }
     }
 
     /// The instructions that code may use.

@@ -179,7 +179,7 @@ impl<'c> Unit<'_, 'c> {
         };
         let width = (32 * self.lanes()).to_string();
         let attributes = [
-            ("target-cpu", machine::baseline(self.target)),
+            ("target-cpu", self.target.baseline()),
             ("tune-cpu", tuning),
             ("min-legal-vector-width", &width),
             ("prefer-vector-width", &width),

@@ -165,7 +165,8 @@ impl<'b> Kernel<'_, 'b> {
             Dialect::Shadertoy => (self.fragment.color(stage, discarded), b.bool(false)),
             _ => (self.fragment.color(stage, b.bool(false)), discarded),
         };
-        let covered = x.is_inside & y.is_inside & !is_dropped & scissor_test(x.pixel, y.pixel) & alpha_test(color[3]);
+        // Lanes outside the rectangle count as covered, since they write nothing.
+        let covered = !is_dropped & scissor_test(x.pixel, y.pixel) & alpha_test(color[3]);
 
         let sets_depth = stage.uses_output("gl_FragDepth");
         let depth = if sets_depth { stage.output("gl_FragDepth", 0).bits_to_f32() } else { depth };

@@ -1,6 +1,6 @@
 // The counter of a uniform loop is a scalar, and the loop needs no mask.
-// RUN: %llvm-ir | %entry | FileCheck %s --implicit-check-not='phi <8 x i32>'
-// CHECK: sitofp i32 %{{[0-9]+}} to float
+// RUN: %avx2 | %entry | FileCheck %s --implicit-check-not=vblendv --implicit-check-not=vpcmpgt
+// CHECK: vcvtsi2ss
 uniform int count;
 void main() {
     float x = gl_FragCoord.x;

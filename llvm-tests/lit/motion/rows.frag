@@ -1,7 +1,7 @@
 // What depends only on the row is computed outside the loop over columns.
-// RUN: %avx2 | %entry | FileCheck %s
-// CHECK: Loop Header: Depth=1
-// CHECK: vsqrtps
-// CHECK: Loop Header: Depth=2
-// CHECK-NOT: vsqrtps
+// RUN: %llvm-ir | %entry | FileCheck %s --implicit-check-not=@llvm.sqrt
+// CHECK: phi i32
+// CHECK: @llvm.sqrt.v8f32
+// CHECK: phi i32
+// CHECK: fmul <8 x float>
 void main() { gl_FragColor = vec4(sqrt(gl_FragCoord.y) * gl_FragCoord.x); }

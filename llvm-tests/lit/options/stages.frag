@@ -5,7 +5,7 @@
 // RUN: %fixed --emit clif --target x86_64 --cpu haswell | FileCheck %s --check-prefix=CLIF
 // RUN: %avx2 --backend cranelift | FileCheck %s --check-prefix=CRANELIFT
 // TOKENS: sqrt{{ ?}}(
-// TREE: sqrt ( global float)
+// TREE: sqrt (global float)
 // IR: = sqrt %
 // CLIF: = sqrt
 // CRANELIFT: vsqrtps %xmm

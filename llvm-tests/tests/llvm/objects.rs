@@ -51,8 +51,9 @@ fn channels(levels: u32) -> String {
 
 fn shaders(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let shaders: Vec<_> = paths.filter(|path| path.extension().is_some_and(|end| end == "glsl")).collect();
+    let mut shaders: Vec<_> = paths.filter(|path| path.extension().is_some_and(|end| end == "glsl")).collect();
     assert!(!shaders.is_empty());
+    shaders.sort();
     shaders
 }
 
@@ -83,12 +84,17 @@ fn assert_same_bits(path: &Path, platform: Platform) {
     assert!(found.len() == floats.len() && found.iter().zip(&floats).all(is_same), "{name}: floats differ");
 }
 
+/// These shaders test the front end more than the targets, so each takes one platform in turn.
+#[test]
+fn objects_of_the_test_shaders_give_the_bits_of_the_jit() {
+    let paths = ["examples/shaders", "jit-tests/shaders/green"].map(|folder| shaders(&repository(folder))).concat();
+    paths.par_iter().enumerate().for_each(|(turn, path)| assert_same_bits(path, PLATFORMS[turn % PLATFORMS.len()]));
+}
+
 /// `LANEPIPE_SHADERS` names another folder to try.
 #[test]
-fn objects_give_the_bits_of_the_jit() {
-    let own = ["examples/shaders", "jit-tests/shaders/green", "llvm-tests/shaders"].map(repository).to_vec();
-    let folders = std::env::var_os("LANEPIPE_SHADERS").map_or(own, |folder| vec![folder.into()]);
-    let paths: Vec<_> = folders.iter().flat_map(|folder| shaders(folder)).collect();
+fn objects_give_the_bits_of_the_jit_on_every_platform() {
+    let paths = shaders(&std::env::var_os("LANEPIPE_SHADERS").map_or(repository("llvm-tests/shaders"), PathBuf::from));
     paths.par_iter().for_each(|path| PLATFORMS.iter().for_each(|&platform| assert_same_bits(path, platform)));
 }
 
