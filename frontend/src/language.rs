@@ -5,6 +5,7 @@ use crate::tree::ShaderStage;
 use crate::{Preprocessed, Profile, Version};
 
 const NEVER: u16 = Version::NEVER;
+const RECTANGLES: &str = "GL_ARB_texture_rectangle";
 
 /// The versions and extensions that have some part of the language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +29,7 @@ impl Feature {
     pub const GLSL_130: Feature = Feature::since(130, 300);
     pub const PRECISION: Feature = Feature::since(130, 100);
     pub const UNIFORM_BLOCKS: Feature = Feature::since(140, 300).or(&["GL_ARB_uniform_buffer_object"]);
+    pub const RECTANGLES: Feature = Feature::desktop(140).or(&[RECTANGLES]);
     pub const LOCATIONS: Feature = Feature::since(330, 300).or(&["GL_ARB_explicit_attrib_location"]);
     pub const COORD_CONVENTIONS: Feature = Feature::desktop(150).or(&["GL_ARB_fragment_coord_conventions"]);
 
@@ -76,6 +78,10 @@ impl Language {
             }
         }
         extensions.retain(|name| source.enables(name));
+        // Drivers with rectangles have them without an `#extension`.
+        if !source.version.is_es() && source.extensions.iter().all(|extension| extension.name != RECTANGLES) {
+            extensions.push(RECTANGLES);
+        }
         Language { version: source.version, stage, extensions }
     }
 

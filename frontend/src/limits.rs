@@ -21,6 +21,9 @@ pub const UNIFORM_BYTES: usize = 4 << 20;
 /// The components that a unit's constant expressions read and make, all together.
 pub const FOLDED_WORDS: usize = 8 * TOKENS;
 
+/// The overloads of one function that differ only in the types of components. A call may have to try each.
+pub const SIMILAR_OVERLOADS: usize = 256;
+
 /// The locations of a vertex shader's inputs.
 pub const VERTEX_ATTRIBUTES: usize = 16;
 

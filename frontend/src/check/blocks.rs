@@ -19,6 +19,12 @@ pub struct Blocks {
     row_major: bool,
 }
 
+impl Blocks {
+    pub fn has(&self, name: Symbol) -> bool {
+        [Storage::In, Storage::Out, Storage::Uniform].iter().any(|&storage| self.names.contains(&(name, storage)))
+    }
+}
+
 impl Checker<'_> {
     pub(super) fn default_layout(&mut self, qualifiers: &QualifierList, span: Span) {
         let written = self.qualifiers(qualifiers, Site::Block);
@@ -126,6 +132,7 @@ impl Checker<'_> {
 
     fn block_instance(&mut self, block: BlockId, members: Type, instance: &syntax::Declarator) {
         let Name { symbol, span } = instance.name;
+        self.require(Feature::since(150, 300), span, "a block's instance name");
         let ty = self.with_suffix(members, instance.array.as_deref());
         let mut variable = Variable::new(self.spelling(symbol).into(), ty, self.unit[block].storage, span);
         variable.block = Some(Membership::Instance(block));

@@ -32,7 +32,8 @@ const VARIABLES: &[(Feature, Storage, &str)] = &[
     (FIXED.only(Vertex), In, "vec4 gl_MultiTexCoord4 gl_MultiTexCoord5 gl_MultiTexCoord6 gl_MultiTexCoord7"),
     (FIXED.only(Vertex), Out, "vec4 gl_FrontColor gl_BackColor gl_FrontSecondaryColor gl_BackSecondaryColor"),
     (FIXED.only(Vertex), Out, "vec4 gl_ClipVertex; float gl_FogFragCoord; vec4 gl_TexCoord [gl_MaxTextureCoords?]"),
-    (ALL.only(Fragment), In, "vec4 gl_FragCoord; bool gl_FrontFacing; vec2 gl_PointCoord"),
+    (ALL.only(Fragment), In, "vec4 gl_FragCoord; bool gl_FrontFacing"),
+    (Feature::since(120, 100).only(Fragment), In, "vec2 gl_PointCoord"),
     (Feature::desktop(130).only(Fragment), In, "float gl_ClipDistance [gl_MaxClipDistances?]"),
     (Feature::desktop(150).only(Fragment), In, "int gl_PrimitiveID"),
     (Feature::LEGACY.only(Fragment), Out, "vec4 gl_FragColor; vec4 gl_FragData [gl_MaxDrawBuffers]"),
@@ -153,25 +154,25 @@ impl Checker<'_> {
     pub(super) fn builtin_variable(&mut self, name: &str, span: Span) -> Option<Checked<VariableId>> {
         if !name.starts_with("gl_") {
             return None;
-        } else if let Some(&id) = self.builtin_variables.variables.get(name) {
+        }
+        let unsuffixed = name.trim_end_matches("EXT");
+        if let Some(&id) = self.builtin_variables.variables.get(unsuffixed) {
             return Some(Ok(id));
         }
         let (feature, mut variable, longest) = self.builtin_constant(name).or_else(|| self.builtin_interface(name))?;
-        let is_legacy_color = matches!(name, "gl_FragColor" | "gl_FragData") && self.language.stage_has(feature);
-        if is_legacy_color {
-            self.require(feature, span, format_args!("`{name}`"));
-        } else if !self.language.has(feature) {
+        if !self.language.stage_has(feature) {
             return Some(self.fail(span, self.language.lacks(feature, &format!("`{name}`"))));
         } else if self.builtin_variables.per_vertex && variable.storage == Out {
             return Some(self.fail(span, format!("`{name}` is not in this shader's `gl_PerVertex`")));
         }
+        self.require(feature, span, format_args!("`{name}`"));
         (variable.span, variable.declared) = (span, false);
         if self.is_es() {
             variable.precision = self.builtin_precision(&variable);
         }
         let id = self.unit.variables.push(variable);
         self.unit.globals.push(id);
-        self.builtin_variables.variables.insert(name.into(), id);
+        self.builtin_variables.variables.insert(unsuffixed.into(), id);
         self.builtin_variables.longest.extend(longest.map(|longest| (id, longest)));
         Some(Ok(id))
     }
@@ -211,13 +212,13 @@ impl Checker<'_> {
     }
 
     fn table_type(&mut self, name: &str) -> Type {
-        type_keyword(name).map(|(ty, _)| ty).or_else(|| self.builtin_struct(name)).unwrap_or(Type::Error)
+        type_keyword(name).or_else(|| self.builtin_struct(name)).map_or(Type::Error, |(ty, _)| ty)
     }
 
-    pub(super) fn builtin_struct(&mut self, name: &str) -> Option<Type> {
-        let &(name, _, members) = STRUCTS.iter().find(|row| row.0 == name && self.language.has(row.1))?;
+    pub(super) fn builtin_struct(&mut self, name: &str) -> Option<(Type, Feature)> {
+        let &(name, feature, members) = STRUCTS.iter().find(|row| row.0 == name)?;
         if let Some(&ty) = self.builtin_variables.structs.get(name) {
-            return Some(ty);
+            return Some((ty, feature));
         }
         let precision = if self.is_es() { Precision::High } else { Precision::None };
         let fields = entries(members).map(|entry| Field {
@@ -232,7 +233,7 @@ impl Checker<'_> {
         let fields = fields.collect();
         let ty = Type::Struct(self.unit.types.structure(name.into(), fields));
         self.builtin_variables.structs.insert(name, ty);
-        Some(ty)
+        Some((ty, feature))
     }
 
     /// Checks that a built-in array is no longer than it may be.

@@ -29,7 +29,7 @@ impl Checker<'_> {
         self.construct(ty, brackets, arguments, span)
     }
 
-    fn names_type(&self, symbol: Symbol) -> bool {
+    pub(super) fn names_type(&self, symbol: Symbol) -> bool {
         match self.scopes.get(symbol) {
             Some(meaning) => matches!(meaning, Meaning::Struct(_)),
             None => !self.builtin_functions.contains_key(&symbol) && type_keyword(self.spelling(symbol)).is_some(),
@@ -82,7 +82,12 @@ impl Checker<'_> {
             exact().find(in_stage).or_else(|| builtins.iter().filter(converting).min_by_key(|s| !in_stage(s)))
         };
         match builtin.or_else(converted).or_else(unavailable) {
-            Some(signature) => self.call_builtin(name, signature, arguments, span),
+            Some(signature) => {
+                if !self.at_least(130, 100) && !self.overloads.named(symbol).is_empty() {
+                    self.pedantic(span, format!("this shader's `{name}` hides the built-in one before GLSL 1.30"));
+                }
+                self.call_builtin(name, signature, arguments, span)
+            }
             None if name == "ftransform" && arguments.is_empty() => self.ftransform(span),
             None => self.no_overload(symbol, &builtins, &types, span),
         }
@@ -158,9 +163,10 @@ impl Checker<'_> {
 
     fn ftransform(&mut self, span: Span) -> Checked {
         let feature = Feature::COMPATIBILITY.only(ShaderStage::Vertex);
-        if !self.language.has(feature) {
+        if !self.language.stage_has(feature) {
             return self.fail(span, self.language.lacks(feature, "`ftransform`"));
         }
+        self.require(feature, span, "`ftransform`");
         let [matrix, vertex] = ["gl_ModelViewProjectionMatrix", "gl_Vertex"].map(|name| {
             let variable = self.builtin_variable(name, span).ok_or(Reported)??;
             Ok(self.use_variable(variable, span))
@@ -179,7 +185,7 @@ impl Checker<'_> {
 
     fn no_overload(&mut self, symbol: Symbol, builtins: &[Signature], types: &[Type], span: Span) -> Checked {
         const SHOWN: usize = 3;
-        if self.diagnostics.is_full() {
+        if self.overloads.faulty.contains(&symbol) {
             return Err(Reported);
         }
         let name = self.spelling(symbol);
@@ -187,9 +193,7 @@ impl Checker<'_> {
         let builtin = builtins.iter().filter(|signature| self.is_available(signature));
         let mut candidates: Vec<Vec<Type>> =
             own.chain(builtin.map(|signature| signature.parameters.to_vec())).collect();
-        if candidates.iter().flatten().any(|&ty| ty == Type::Error) {
-            return Err(Reported);
-        } else if candidates.is_empty() {
+        if candidates.is_empty() {
             if let Some(first) = builtins.first() {
                 return self.fail(span, self.language.lacks(first.feature, &format!("`{name}`")));
             }

@@ -2,8 +2,8 @@
 
 use super::Checker;
 use crate::language::Feature;
-use crate::parse::syntax::{Brackets, Expression, Node, NodeKind};
-use crate::tree::{Arguments, Expr, ExprId, ExprKind, Precision};
+use crate::parse::syntax::{Brackets, Expression, Node, NodeKind, TypeName};
+use crate::tree::{Arguments, BinaryOp, Expr, ExprId, ExprKind, Precision};
 use crate::types::{Scalar, Type};
 use crate::{Span, Strictness, Version, constant, limits};
 
@@ -71,11 +71,18 @@ impl Checker<'_> {
         self.coerce(value, ty, expression.span, what).unwrap_or_else(|Reported| self.faulty(expression.span))
     }
 
-    /// Reports a `,` in what has to be a constant expression, from the versions on that exclude it.
-    pub(super) fn forbid_comma(&mut self, expression: &Expression, desktop: u16) {
-        let comma = self.nodes[expression.nodes.clone()].iter().find(|node| matches!(node.kind, NodeKind::Comma));
-        if let Some(comma) = comma.filter(|_| self.at_least(desktop, 300)) {
-            self.pedantic(comma.span, "the `,` operator does not make a constant expression");
+    /// Reports what was folded but makes no constant expression in this version. `,` makes none from `comma` on.
+    pub(super) fn check_constant_form(&mut self, expression: &Expression, comma: u16) {
+        let (nodes, version) = (&self.nodes[expression.nodes.clone()], self.language.version);
+        let fault = nodes.iter().find_map(|node| match node.kind {
+            NodeKind::Comma if self.at_least(comma, 300) => Some((node.span, "the `,` operator")),
+            NodeKind::Call { callee: TypeName::Named(name), .. } if version.number == 110 && !self.names_type(name) => {
+                Some((node.span, "a function's call"))
+            }
+            _ => None,
+        });
+        if let Some((span, what)) = fault {
+            self.pedantic(span, format!("{what} does not make a constant expression in {version}"));
         }
     }
 
@@ -127,7 +134,10 @@ impl Checker<'_> {
         let folds = !matches!(self.unit[id].kind, ExprKind::Builtin(builtin, _) if !builtin.folds());
         if folds && operands.iter().all(|&operand| self.is_constant(operand)) {
             let words = |ty| self.unit.types.words(ty) as usize;
-            self.folded_words += words(ty) + operands.iter().map(|&operand| words(self.ty(operand))).sum::<usize>();
+            let touched = words(ty) + operands.iter().map(|&operand| words(self.ty(operand))).sum::<usize>();
+            // Comparing whole arrays builds code for each component, which is far slower than moving them.
+            let compares = matches!(self.unit[id].kind, ExprKind::Binary(BinaryOp::Equal | BinaryOp::NotEqual, ..));
+            self.folded_words += if compares && touched > 64 { 16 * touched } else { touched };
             if self.folded_words > limits::FOLDED_WORDS {
                 let limit = limits::FOLDED_WORDS;
                 self.error(span, format!("constant expressions work on more than the limit of {limit} components"));

@@ -1,6 +1,6 @@
 //! Prototypes and definitions of functions.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::Checker;
@@ -10,7 +10,7 @@ use crate::language::Feature;
 use crate::parse::syntax::{self, BaseType, Name, StorageKeyword};
 use crate::tree::*;
 use crate::types::{Scalar, Type};
-use crate::{Span, Symbol, Version};
+use crate::{Span, Symbol, Version, limits};
 
 pub type ParameterTypes = SmallVec<[Type; 4]>;
 
@@ -20,6 +20,8 @@ pub struct Overloads {
     by_name: FxHashMap<Symbol, Vec<FunctionId>>,
     by_signature: FxHashMap<(Symbol, ParameterTypes), FunctionId>,
     by_shape: FxHashMap<(Symbol, ParameterTypes), Vec<FunctionId>>,
+    /// The names with an overload whose parameters were reported as wrong. A call may have meant that one.
+    pub faulty: FxHashSet<Symbol>,
 }
 
 /// What implicit conversions leave unchanged of a list of types.
@@ -29,6 +31,7 @@ fn shape(types: &[Type]) -> ParameterTypes {
 
 impl Overloads {
     fn add(&mut self, name: Symbol, types: ParameterTypes, id: FunctionId) {
+        self.faulty.extend(types.contains(&Type::Error).then_some(name));
         self.by_name.entry(name).or_default().push(id);
         self.by_shape.entry((name, shape(&types))).or_default().push(id);
         self.by_signature.insert((name, types), id);
@@ -128,7 +131,12 @@ impl Checker<'_> {
         let Some(id) = self.overloads.exact(symbol, &types) else {
             self.check_against_builtins(symbol, &types, span);
             let id = self.unit.functions.push(function);
-            self.overloads.add(symbol, types, id);
+            if self.overloads.similar(symbol, &types).len() < limits::SIMILAR_OVERLOADS {
+                self.overloads.add(symbol, types, id);
+            } else {
+                let (name, limit) = (self.spelling(symbol), limits::SIMILAR_OVERLOADS);
+                self.error(span, format!("`{name}` has more than the limit of {limit} overloads of this shape"));
+            }
             return id;
         };
         let (earlier, name) = (&self.unit[id], &function.name);
@@ -168,8 +176,10 @@ impl Checker<'_> {
         self.body = Some(super::statements::Body::new(self.unit[id].result));
         let stmt = self.scoped(false, |checker| {
             for (index, parameter) in parameters.iter().enumerate() {
-                if let Some(name) = parameter.name {
-                    checker.declare(name, Meaning::Variable(checker.unit[id].parameters[index]));
+                match parameter.name {
+                    Some(name) => checker.declare(name, Meaning::Variable(checker.unit[id].parameters[index])),
+                    None if checker.is_es() => {}
+                    None => checker.pedantic(parameter.ty.span, "a parameter needs a name in a definition"),
                 }
             }
             checker.substatement(body, checker.language.version != Version::ES_100)

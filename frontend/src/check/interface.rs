@@ -1,7 +1,5 @@
 //! The rules for a stage's inputs, outputs and uniforms.
 
-use lanepipe_builtins::state::COLOR_TARGETS;
-
 use super::Checker;
 use super::qualifiers::Written;
 use crate::language::Feature;
@@ -9,7 +7,7 @@ use crate::parse::syntax::{Name, StorageKeyword};
 use crate::preprocess::Pragma;
 use crate::tree::{Interpolation, ShaderStage, Storage, Variable};
 use crate::types::Type;
-use crate::{Span, Version, limits};
+use crate::{Span, Version};
 
 const NEVER: u16 = Version::NEVER;
 
@@ -55,8 +53,8 @@ impl Checker<'_> {
             self.error(span, "only a vertex shader has attributes");
         }
         self.require(Feature::LEGACY, span, format_args!("`{legacy}`"));
-        if written.qualifiers.interpolation.is_some() {
-            self.pedantic(span, format!("an interpolation qualifier goes with `in` or `out`, not with `{legacy}`"));
+        if written.qualifiers.interpolation.is_some() || written.qualifiers.location.is_some() {
+            self.pedantic(span, format!("this qualifier goes with `in` or `out`, not with `{legacy}`"));
         }
         if self.at_least(130, NEVER) {
             self.diagnostics
@@ -107,25 +105,23 @@ impl Checker<'_> {
         };
         self.require(feature, span, format_args!("{what} of type `{name}`"));
         // Desktop GLSL 1.50 moved this rule from the vertex stage to the fragment stage, and drivers apply that to all.
-        let must_be_flat = role == Role::Varying && (storage == Storage::In || self.is_es());
-        if contents.integer && must_be_flat && qualifiers.interpolation != Some(Interpolation::Flat) {
-            self.error(span, format!("{what} with integers in it must be `flat`"));
+        if contents.integer && role == Role::Varying && qualifiers.interpolation != Some(Interpolation::Flat) {
+            let message = format!("{what} with integers in it must be `flat`");
+            match storage {
+                Storage::In => self.error(span, message),
+                _ if self.is_es() => self.pedantic(span, message),
+                _ => {}
+            }
         }
     }
 
     fn check_location(&mut self, variable: &Variable, role: Option<Role>) {
-        let Variable { ty, qualifiers, span, .. } = *variable;
+        let Variable { qualifiers, span, .. } = *variable;
         if qualifiers.index.is_some() && (role != Some(Role::Color) || qualifiers.location.is_none()) {
             self.error(span, "`index` goes with the `location` of a fragment output");
         }
-        let Some(location) = qualifiers.location else { return };
-        let count = match role {
-            Some(Role::Attribute) => limits::VERTEX_ATTRIBUTES,
-            Some(Role::Color) => COLOR_TARGETS,
-            _ => return self.pedantic(span, "only a vertex input or a fragment output has a `location`"),
-        };
-        if location as usize + self.unit.types.locations(ty) as usize > count {
-            self.error(span, format!("`{}` does not fit in the {count} locations that there are", variable.name));
+        if qualifiers.location.is_some() && !matches!(role, Some(Role::Attribute | Role::Color)) {
+            self.pedantic(span, "only a vertex input or a fragment output has a `location`");
         }
     }
 

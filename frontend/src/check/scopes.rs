@@ -109,6 +109,9 @@ impl Checker<'_> {
     pub(super) fn declare(&mut self, name: Name, meaning: Meaning) {
         let spelling = self.spelling(name.symbol);
         self.check_unreserved(spelling, name.span);
+        if self.scopes.is_global() && self.blocks.has(name.symbol) {
+            self.pedantic(name.span, format!("`{spelling}` is the name of a block"));
+        }
         if let Some(earlier) = self.scopes.bindings[name.symbol] {
             let levels_out = self.scopes.stack.len() - earlier.depth;
             let message = || format!("`{spelling}` is already declared in this scope");

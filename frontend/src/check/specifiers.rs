@@ -47,15 +47,17 @@ impl Checker<'_> {
             }
         };
         let name = self.spelling(symbol);
-        match (self.scopes.get(symbol), type_keyword(name)) {
-            (Some(Meaning::Struct(ty)), _) => return ty,
-            (Some(Meaning::Unknown), _) => {}
-            (Some(_), _) => self.error(span, format!("`{name}` is not a type")),
-            (None, Some((ty, feature))) => {
+        match self.scopes.get(symbol) {
+            Some(Meaning::Struct(ty)) => return ty,
+            Some(Meaning::Unknown) => {}
+            Some(_) => self.error(span, format!("`{name}` is not a type")),
+            None => {
+                let Some((ty, feature)) = type_keyword(name).or_else(|| self.builtin_struct(name)) else {
+                    return self.unknown_type(symbol, span);
+                };
                 self.require(feature, span, format_args!("`{name}`"));
                 return ty;
             }
-            (None, None) => return self.builtin_struct(name).unwrap_or_else(|| self.unknown_type(symbol, span)),
         }
         Type::Error
     }
@@ -74,7 +76,7 @@ impl Checker<'_> {
     pub(super) fn with_suffix(&mut self, element: Type, suffix: Option<&ArraySuffix>) -> Type {
         let Some(suffix) = suffix else { return element };
         let len = suffix.size.as_ref().map_or(Ok(0), |size| {
-            self.forbid_comma(size, 120);
+            self.check_constant_form(size, 120);
             let size = self.expression(size);
             self.array_length(size)
         });

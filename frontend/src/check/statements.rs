@@ -99,7 +99,17 @@ impl Checker<'_> {
                 let kinds = [StmtKind::Expr(effect), StmtKind::Return(None)];
                 StmtKind::Block(kinds.map(|kind| self.unit.stmts.push(Stmt { kind, span })).into())
             }
-            (Some(value), result) => StmtKind::Return(Some(self.expression_of(value, result, "the returned value"))),
+            (Some(syntax), result) => {
+                let value = self.expression(syntax);
+                let Ok(converted) = self.coerce(value, result, syntax.span, "the returned value") else {
+                    return StmtKind::Empty;
+                };
+                if converted != value {
+                    let (found, version) = (self.type_name(value), self.language.version);
+                    self.pedantic(syntax.span, format!("{version} does not convert a returned `{found}`"));
+                }
+                StmtKind::Return(Some(converted))
+            }
         }
     }
 
@@ -111,7 +121,7 @@ impl Checker<'_> {
         });
         let step = syntax.step.as_ref().map(|step| self.expression(step));
         self.current().loops += 1;
-        let body = self.substatement(&syntax.body, self.at_least(130, 100));
+        let body = self.substatement(&syntax.body, true);
         self.current().loops -= 1;
         Loop { kind: syntax.kind, init, condition, step, body }
     }

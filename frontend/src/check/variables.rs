@@ -111,7 +111,7 @@ impl Checker<'_> {
         let constant = if let ExprKind::Constant(constant) = self.unit[value].kind { Some(constant) } else { None };
         let needs_constant = variable.read_only || variable.storage == Storage::Global && self.is_es();
         if needs_constant && constant.is_some() {
-            self.forbid_comma(syntax, Version::NEVER);
+            self.check_constant_form(syntax, Version::NEVER);
         } else if needs_constant {
             let what = if variable.read_only { "a `const` variable" } else { "a global variable" };
             self.pedantic(span, format!("the initialiser of {what} must be a constant expression"));

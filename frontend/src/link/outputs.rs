@@ -1,9 +1,10 @@
 //! Outputs that exclude one another, and locations that overlap.
 
+use lanepipe_builtins::state::COLOR_TARGETS;
 use rustc_hash::FxHashMap;
 
 use crate::tree::{ShaderStage, Storage, Unit, Variable};
-use crate::{Diagnostics, Version};
+use crate::{Diagnostics, Version, limits};
 
 /// Checks the rules that hold among the outputs of a source, and again among those of a stage.
 pub fn check_outputs(unit: &Unit, diagnostics: &mut Diagnostics) {
@@ -28,20 +29,21 @@ pub fn check_outputs(unit: &Unit, diagnostics: &mut Diagnostics) {
     }
 }
 
-/// Reports two fragment outputs, or in GLSL ES two vertex inputs, at one location.
+/// Reports locations that do not exist, and two fragment outputs, or in GLSL ES two vertex inputs, at one location.
 pub fn check_locations(unit: &Unit, diagnostics: &mut Diagnostics) {
-    let storage = match unit.stage {
-        ShaderStage::Fragment => Storage::Out,
-        ShaderStage::Vertex if unit.version.is_es() => Storage::In,
-        ShaderStage::Vertex => return,
+    let (storage, count, may_alias) = match unit.stage {
+        ShaderStage::Fragment => (Storage::Out, COLOR_TARGETS, false),
+        ShaderStage::Vertex => (Storage::In, limits::VERTEX_ATTRIBUTES, !unit.version.is_es()),
     };
     let mut taken = FxHashMap::default();
-    for variable in unit.global_variables().filter(|variable| variable.storage == storage) {
-        let Some(first) = variable.qualifiers.location else { continue };
-        let mut locations = first..first.saturating_add(unit.types.locations(variable.ty));
-        let index = variable.qualifiers.index.unwrap_or(0);
-        if let Some(other) = locations.find_map(|location| taken.insert((location, index), &variable.name)) {
-            diagnostics.error(variable.span, format!("`{}` shares a location with `{other}`", variable.name));
+    for Variable { name, ty, qualifiers, span, .. } in unit.global_variables().filter(|v| v.storage == storage) {
+        let Some(first) = qualifiers.location else { continue };
+        let mut locations = first..first.saturating_add(unit.types.locations(*ty));
+        let index = qualifiers.index.unwrap_or(0);
+        if locations.end as usize > count {
+            diagnostics.error(*span, format!("`{name}` does not fit in the {count} locations that there are"));
+        } else if !may_alias && let Some(other) = locations.find_map(|at| taken.insert((at, index), name)) {
+            diagnostics.error(*span, format!("`{name}` shares a location with `{other}`"));
         }
     }
 }

@@ -180,8 +180,20 @@ impl Parser<'_> {
             parameters = self.list(Self::parameter)?;
             self.expect(Punct::RightParen)?;
         }
-        let body = if self.at(Punct::LeftBrace) { Some(self.statement()?) } else { self.semicolon().map(|()| None)? };
+        let body =
+            if self.at(Punct::LeftBrace) { Some(self.function_body()?) } else { self.semicolon().map(|()| None)? };
         Ok(Declaration::Function(Box::new(Function { qualifiers, result, name, parameters, body })))
+    }
+
+    fn function_body(&mut self) -> Parsed<Statement> {
+        let first = self.pragmas.partition_point(|pragma| pragma.position <= self.position);
+        let body = self.statement()?;
+        for pragma in self.pragmas[first..].iter().take_while(|pragma| pragma.position < self.position) {
+            if let Some(word @ ("debug" | "optimize")) = pragma.words.first().map(String::as_str) {
+                self.diagnostics.pedantic(pragma.span, format!("`#pragma {word}` belongs outside functions"));
+            }
+        }
+        Ok(body)
     }
 
     fn parameter(&mut self) -> Parsed<Parameter> {

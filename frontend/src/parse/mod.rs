@@ -7,6 +7,7 @@ pub mod syntax;
 pub mod words;
 
 use crate::language::Language;
+use crate::preprocess::Pragma;
 use crate::{Diagnostics, Preprocessed, Punct, Span, Symbols, Token, TokenKind, limits};
 use syntax::{Name, Node, Syntax};
 use words::{Keyword, Word};
@@ -16,6 +17,7 @@ pub fn parse(source: &Preprocessed, language: &Language, diagnostics: &mut Diagn
     let mut parser = Parser {
         tokens: &source.tokens,
         symbols: &source.symbols,
+        pragmas: &source.pragmas,
         words: source.symbols.iter().map(|(_, spelling)| words::classify(spelling, language)).collect(),
         language,
         diagnostics,
@@ -51,6 +53,7 @@ enum Nesting {
 struct Parser<'a> {
     tokens: &'a [Token],
     symbols: &'a Symbols,
+    pragmas: &'a [Pragma],
     /// The meaning of each symbol.
     words: Vec<Word>,
     language: &'a Language,

@@ -128,8 +128,7 @@ pub fn type_feature(ty: Type) -> Feature {
     };
     match (target, scalar, shadow) {
         _ if multisample => Feature::desktop(150),
-        // Drivers with rectangles have them without an `#extension`.
-        (Target::Rect, Scalar::Float, _) => Feature::DESKTOP,
+        (Target::Rect, Scalar::Float, _) => Feature::RECTANGLES,
         (Target::Rect | Target::Buffer, ..) => Feature::desktop(140),
         (Target::D1, Scalar::Float, _) => Feature::DESKTOP,
         (Target::D1Array, Scalar::Float, _) => Feature::desktop(130).or(&["GL_EXT_texture_array"]),
@@ -142,54 +141,20 @@ pub fn type_feature(ty: Type) -> Feature {
     }
 }
 
+#[rustfmt::skip]
+const ALWAYS_RESERVED: &[&str] = &[
+    "asm", "class", "union", "enum", "typedef", "template", "this", "goto", "inline", "noinline", "volatile", "public",
+    "static", "extern", "external", "interface", "long", "short", "double", "half", "fixed", "unsigned", "input",
+    "output", "hvec2", "hvec3", "hvec4", "dvec2", "dvec3", "dvec4", "fvec2", "fvec3", "fvec4", "sizeof", "cast",
+    "namespace", "using", "sampler1D", "sampler3D", "sampler1DShadow", "sampler2DShadow", "sampler2DRect",
+    "sampler3DRect", "sampler2DRectShadow",
+];
+
 fn is_reserved(spelling: &str, language: &Language) -> bool {
     let since = |desktop, es| language.version.at_least(desktop, es);
     let never = crate::Version::NEVER;
     match spelling {
-        "asm"
-        | "class"
-        | "union"
-        | "enum"
-        | "typedef"
-        | "template"
-        | "this"
-        | "goto"
-        | "inline"
-        | "noinline"
-        | "volatile"
-        | "public"
-        | "static"
-        | "extern"
-        | "external"
-        | "interface"
-        | "long"
-        | "short"
-        | "double"
-        | "half"
-        | "fixed"
-        | "unsigned"
-        | "input"
-        | "output"
-        | "hvec2"
-        | "hvec3"
-        | "hvec4"
-        | "dvec2"
-        | "dvec3"
-        | "dvec4"
-        | "fvec2"
-        | "fvec3"
-        | "fvec4"
-        | "sizeof"
-        | "cast"
-        | "namespace"
-        | "using"
-        | "sampler1D"
-        | "sampler3D"
-        | "sampler1DShadow"
-        | "sampler2DShadow"
-        | "sampler2DRect"
-        | "sampler3DRect"
-        | "sampler2DRectShadow" => true,
+        _ if ALWAYS_RESERVED.contains(&spelling) => true,
         "packed" => !since(140, 300) && !language.has(Feature::UNIFORM_BLOCKS),
         "row_major" => since(130, never) && !language.has(Feature::UNIFORM_BLOCKS),
         "lowp" | "mediump" | "highp" | "precision" => since(120, 100),
@@ -201,7 +166,7 @@ fn is_reserved(spelling: &str, language: &Language) -> bool {
             "image1D" | "image2D" | "image3D" | "imageCube" | "image1DArray" | "image2DArray" | "imageBuffer" => {
                 since(130, 300)
             }
-            "image1DShadow" | "image2DShadow" | "image1DArrayShadow" | "image2DArrayShadow" => since(130, 300),
+            "image1DShadow" | "image2DShadow" | "image1DArrayShadow" | "image2DArrayShadow" => since(130, never),
             unprefixed => unprefixed.starts_with("sampler") && type_keyword(spelling).is_some() && since(never, 300),
         },
     }

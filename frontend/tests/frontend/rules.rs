@@ -16,7 +16,7 @@ use std::path::Path;
 
 use lanepipe_frontend::preprocess::Options;
 use lanepipe_frontend::tree::{ShaderStage, Unit};
-use lanepipe_frontend::{Diagnostics, Severity, Sources, Strictness, check, link, link_stages, preprocess};
+use lanepipe_frontend::{Diagnostics, Severity, Sources, Strictness, check, limits, link, link_stages, preprocess};
 
 #[derive(Default)]
 struct Program<'a> {
@@ -115,4 +115,15 @@ fn a_wrong_expectation_fails() {
         let file = format!("//- vertex 130\n{line}");
         assert_ne!(programs(&file)[0].mismatches(false, Strictness::Strict), [], "{line}");
     }
+}
+
+#[test]
+fn overloads_of_one_shape_have_a_limit() {
+    let prototype = |index: usize| {
+        let types = [0, 2, 4, 6, 8].map(|shift| ["bool", "int", "uint", "float"][index >> shift & 3]);
+        format!("void f({});", types.join(", "))
+    };
+    let prototypes: Vec<String> = (0..=limits::SIMILAR_OVERLOADS).map(prototype).collect();
+    let file = format!("//- vertex 130\n{} // error: the limit of 256 overloads", prototypes.join("\n"));
+    assert_eq!(programs(&file)[0].mismatches(false, Strictness::Strict), []);
 }

@@ -31,3 +31,7 @@ void main() {
     gl_Position = vec4(0.0);
     gl_PointSize = 1.0; // error: `gl_PointSize` is not in this shader's `gl_PerVertex`
 }
+
+//- vertex 140
+uniform Camera { mat4 view; } camera; // strict: a block's instance name is not available in GLSL 1.40
+float Camera; // strict: `Camera` is the name of a block

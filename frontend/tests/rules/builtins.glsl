@@ -7,7 +7,7 @@ void main() {
     gl_Position = ftransform() + gl_LightSource[gl_MaxLights - 1].position + texture2DLod(s, vec2(0.0), 1.0);
     gl_TexCoord[2]; // error: index 2 is out of range
     gl_FragCoord; // error: `gl_FragCoord` is not available in a vertex shader
-    gl_VertexID; // error: it needs `#version 130`
+    gl_VertexID; // strict: it needs `#version 130`
     gl_Positon; // error: did you mean `gl_Position`?
     gl_Vertex.x = 1.0; // error: it is an input
     dFdx(1.0); // error: `dFdx(float)` is not available in a vertex shader
@@ -19,7 +19,7 @@ void main() {
 //- vertex 150
 float gl_PointSize; // error: cannot be declared with another type or storage
 void main() {
-    gl_Vertex; // error: it needs the compatibility profile
+    gl_Vertex; // strict: it needs the compatibility profile
     gl_ClipDistance[8] = 0.0; // error: `gl_ClipDistance` has at most 8 elements
 }
 

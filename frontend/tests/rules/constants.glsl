@@ -25,3 +25,8 @@ uniform float time;
 float phase = time * 2.0; // strict: the initialiser of a global variable must be a constant expression
 uniform float scale = 1.0; // strict: initialising a uniform
 const float x = (1.0, 2.0); // strict: the `,` operator
+
+//- vertex 110
+struct S { float x; };
+const S made = S(float(1));
+const float called = abs(-1.0); // strict: a function's call does not make a constant expression in GLSL 1.10

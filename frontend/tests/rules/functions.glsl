@@ -15,7 +15,8 @@ float h() { return; } // strict: this function must return a `float`
 int i() { return 1.0; } // error: the returned value must be of type `int`
 void j() { return 1; } // error: a `void` function cannot return a value
 void k() { return k; } // error: `k` is a function, not a value
-void l() {
+float l(int) { return 1; } // strict: a parameter needs a name // strict: does not convert a returned `int`
+void m() {
     void declared(); // strict: a function cannot be declared inside another
     void defined() {} // error: a function cannot be defined inside another
     later(); // error: no function `later` is declared
@@ -51,3 +52,10 @@ void f() { bool own = round(1.0); vec2 builtin = round(vec2(1.0)); }
 int sin(int x) { return x; }
 float cos(float x) { return x; } // strict: `cos` is a built-in function
 float round(float x) { return x; }
+
+//- vertex 120
+float exp(float x, float y) {
+#pragma optimize(off) // strict: `#pragma optimize` belongs outside functions
+    return exp(x); // strict: this shader's `exp` hides the built-in one
+}
+#pragma optimize(on)

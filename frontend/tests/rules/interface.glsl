@@ -12,11 +12,10 @@ out float g = 1.0; // error: an input or output cannot have an initialiser
 inout float h; // error: a global variable cannot have this qualifier
 const in float i = 1.0; // error: `const` cannot go with another // error: cannot have an initialiser
 out flat int j; // strict: an interpolation qualifier must come before a storage qualifier
-layout(location = 13) in mat4 k; // error: `k` does not fit in the 16 locations
 layout(location = 1) out float l; // strict: only a vertex input or a fragment output has a `location`
 layout(sideways) in float m; // error: no layout qualifier
 invariant in float n; // strict: only an output can be `invariant`
-attribute float o; // warning: attribute deprecated in version 130
+layout(location = 4) attribute float o; // strict: goes with `in` or `out` // warning: attribute deprecated in version 130
 void main() {
     uniform float p; // error: a local variable cannot have this qualifier
     invariant c; // error: `invariant` belongs outside functions

@@ -44,3 +44,8 @@ void pong() { ping(); }
 layout(location = 0) out vec4 a[2];
 layout(location = 1) out vec4 b; // error: `b` shares a location with `a`
 void main() {}
+
+//- vertex 330
+layout(location = 12) in mat4 fits;
+layout(location = 13) in mat4 over; // error: `over` does not fit in the 16 locations
+void main() {}

@@ -24,3 +24,7 @@ float f(S s, float flat) { // strict: `flat` is a keyword
 precision mediump float; // strict: `precision` is not available // strict: `mediump` is not available
 uniform highp float x; // strict: `highp` is not available
 uvec2 v; // strict: `uvec2` is not available in GLSL 1.10: it needs `#version 130`
+
+//- vertex 110
+#extension GL_ARB_texture_rectangle : disable
+uniform sampler2DRect s; // strict: the extension GL_ARB_texture_rectangle
