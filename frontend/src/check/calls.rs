@@ -76,7 +76,11 @@ impl Checker<'_> {
         // Among built-in overloads conversions never tie: the one with the fewest is also the narrowest.
         let conversions =
             |signature: &&Signature| types.iter().zip(&signature.parameters).filter(|(a, b)| a != b).count();
-        let converted = || builtins.iter().filter(converting).filter(|s| self.is_available(s)).min_by_key(conversions);
+        // GLSL 1.10 has no conversions of its own, so there the exact overload of a later version does better.
+        let converted = || {
+            let available = builtins.iter().filter(converting).filter(|signature| self.is_available(signature));
+            available.min_by_key(conversions).filter(|_| self.at_least(120, 100) || exact().next().is_none())
+        };
         let unavailable = || {
             let in_stage = |signature: &&Signature| self.language.stage_has(signature.feature);
             exact().find(in_stage).or_else(|| builtins.iter().filter(converting).min_by_key(|s| !in_stage(s)))

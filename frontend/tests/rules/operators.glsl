@@ -40,6 +40,7 @@ int i = 1.0; // error: the initialiser must be of type `int`, not `float`
 
 //- vertex 110
 float x = 1; // strict: GLSL 1.10
+int i = max(1, 2); // strict: `max(int, int)` is not available
 
 //- vertex 300 es
 float x = 1; // error: GLSL ES 3.00 converts no integer to a float by itself
