@@ -8,19 +8,29 @@ set -eu
 export LC_ALL=C
 
 here=$(cd "$(dirname "$0")" && pwd)
-lanepipe=$(realpath "${LANEPIPE:-$here/../target/release/lanepipe}")
 piglit=${PIGLIT:-${XDG_CACHE_HOME:-$HOME/.cache}/lanepipe/piglit}
-backend=cranelift
+LANEPIPE=$(realpath -m "${LANEPIPE:-$here/../target/release/lanepipe}")
+BACKEND=cranelift
+export LANEPIPE BACKEND
 sample=1
+# This many passing tests are run again with a wrong colour expected, to show that the runner can fail.
+altered=50
+
+die() {
+    echo "$2" >&2
+    exit "$1"
+}
+
 while [ $# -gt 0 ]; do
     case $1:${2:-} in
-    --backend:?*) backend=$2 ;;
+    --backend:?*) BACKEND=$2 ;;
+    --sample:*[!0-9]*) die 2 "--sample takes a whole number" ;;
     --sample:[1-9]*) sample=$2 ;;
-    *) echo "usage: $0 [--backend NAME] [--sample N]" >&2 && exit 2 ;;
+    *) die 2 "usage: $0 [--backend NAME] [--sample N]" ;;
     esac
     shift 2
 done
-[ -x "$lanepipe" ] || { echo "$lanepipe is missing: run \`cargo build --release\` first" >&2 && exit 1; }
+[ -x "$LANEPIPE" ] || die 1 "$LANEPIPE is missing: run \`cargo build --release\` first"
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -32,8 +42,8 @@ fetch() {
     dpkg-deb --fsys-tarfile "$work"/piglit*.deb |
         tar -x -C "$work" --wildcards '*tests/spec/glsl-[13].*' '*tests/spec/glsl-es-*'
     mkdir -p "$(dirname "$piglit")"
-    mv "$work"/usr/lib/*/piglit "$piglit.partial"
-    mv "$piglit.partial" "$piglit"
+    mv -T "$work"/usr/lib/*/piglit "$piglit.$$"
+    mv -T "$piglit.$$" "$piglit"
 }
 
 # Lists the tests with these `find` conditions that have vertex and fragment stages only and need no extension.
@@ -45,40 +55,55 @@ chosen() {
         -e 'require_extensions:\s*GL_|check_link:\s*true' {} + | sort
 }
 
-sampled() {
-    awk -v n="$sample" 'NR % n == 0'
+every() {
+    awk -v n="$1" 'NR % n == 0'
+}
+
+# Keeps the tests that are seen to get this verdict, so a crash or a time-out never counts.
+with_verdict() {
+    xargs -r -n 10 -P "$(nproc)" "$here/verdict.sh" | sed -n "s/^$1 //p" | sort
+}
+
+# Copies a test, with the last channel of its last colour probe moved by a quarter.
+alter() {
+    tac "$1" | awk '
+        !done && /^[ \t]*(relative )?probe .*rgb/ {
+            sub(/#.*/, ""); gsub(/[(),;]/, " ")
+            last = (/ all / ? 0 : / rect / ? 4 : 2) + (/rgba/ ? 4 : 3)
+            for (i = 1; $i !~ /^rgb/; i++);
+            $(i + last) += $(i + last) > 0.5 ? -0.25 : 0.25
+            done = 1
+        }
+        { print }' | tac >"$2"
 }
 
 [ -d "$piglit" ] || fetch
 cd "$piglit"
-chosen -name '*.shader_test' | sampled >"$work/run"
-chosen -name '*.vert' -o -name '*.frag' | xargs grep -al expect_result | sampled >"$work/compile"
-
-# A test counts only if it is seen to pass, so a crash or a time-out fails it.
-# shellcheck disable=SC2016
-xargs -n 20 -P "$(nproc)" sh -c '
-    lanepipe=$1 backend=$2 && shift 2
-    for test; do
-        case $test in
-        *.shader_test) timeout 60 "$lanepipe" test --backend "$backend" "$test" 2>&1 | grep -q ^PASS ;;
-        *)
-            grep -aqE "expect_result:\s*pass" "$test"
-            expected=$?
-            timeout 60 "$lanepipe" check "$test" >/dev/null 2>&1
-            [ $? -eq $expected ]
-            ;;
-        esac && echo "$test"
-    done
-    true' sh "$lanepipe" "$backend" <<END | sort >"$work/passed"
-$(cat "$work/run" "$work/compile")
-END
+chosen -name '*.shader_test' | every "$sample" >"$work/run"
+chosen -name '*.vert' -o -name '*.frag' | xargs -r grep -al expect_result | every "$sample" >"$work/compile"
 
 for set in run compile; do
-    [ -s "$work/$set" ] || { echo "no $set tests found in $piglit" >&2 && exit 1; }
-    echo "piglit $set: $(comm -12 "$work/$set" "$work/passed" | wc -l) of $(wc -l <"$work/$set") pass"
+    [ -s "$work/$set" ] || die 1 "no $set tests found in $piglit"
+    with_verdict PASS <"$work/$set" >"$work/$set.passed"
+    echo "piglit $set: $(wc -l <"$work/$set.passed") of $(wc -l <"$work/$set") pass"
 done
-grep -v -e '^#' -e '^$' "$here/known-failures.txt" | sort >"$work/known"
-comm -12 "$work/known" "$work/passed" | sed 's/^/passes now, so take it out of known-failures.txt: /'
-sort "$work/run" "$work/compile" | comm -23 - "$work/passed" | comm -23 - "$work/known" >"$work/new"
-sed "s|^|FAIL $piglit/|" "$work/new"
-[ ! -s "$work/new" ]
+
+xargs -r grep -alE '^\s*(relative )?probe .*rgb' <"$work/run.passed" >"$work/probing" || true
+step=$(($(wc -l <"$work/probing") / altered))
+every $((step > 0 ? step : 1)) <"$work/probing" | head -n $altered | while read -r test; do
+    mkdir -p "$work/copies/$(dirname "$test")"
+    alter "$test" "$work/copies/$test"
+    echo "$work/copies/$test"
+done | sort >"$work/altered"
+with_verdict FAIL <"$work/altered" >"$work/altered.failed"
+echo "with a wrong colour expected: $(wc -l <"$work/altered.failed") of $(wc -l <"$work/altered") fail"
+
+sed -e '/^#/d' -e '/^$/d' "$here/known-failures.txt" | sort >"$work/known"
+sort "$work"/*.passed >"$work/good"
+comm -12 "$work/known" "$work/good" | sed 's/^/passes now, so take it out of known-failures.txt: /'
+{
+    sort "$work/run" "$work/compile" | comm -23 - "$work/good" | comm -23 - "$work/known" | sed 's/^/newly fails: /'
+    comm -23 "$work/altered" "$work/altered.failed" | sed "s|^$work/copies/|does not fail with a wrong colour: |"
+} >"$work/faults"
+cat "$work/faults"
+[ ! -s "$work/faults" ] || die 1 "The tests are in $piglit"

@@ -114,6 +114,8 @@ pub(super) enum Area {
     Pixels([u32; 4]),
     /// One pixel, as shares of the window's size.
     Relative([f32; 2]),
+    /// x, y, width and height, as such shares.
+    RelativeRect([f32; 4]),
 }
 
 /// Reads one line, which may hold no command.
@@ -142,7 +144,10 @@ pub(super) fn parse(line: &str) -> Result<Option<Command>, Outcome> {
         ["frustum", ..] => Command::Frustum(after(1).floats()?),
         ["uniform", ty, name, ..] => {
             let Some((scalar, count)) = Scalar::of_type(ty) else { return unknown(ty) };
-            Command::Uniform { name: name.into(), scalar, bits: after(3).numbers(count, |word| scalar.bits(word))? }
+            // piglit takes missing components as zero.
+            let mut bits = after(3).numbers(after(3).0.len().clamp(1, count), |word| scalar.bits(word))?;
+            bits.resize(count, 0);
+            Command::Uniform { name: name.into(), scalar, bits }
         }
         ["active", "uniform", name, property, expected] => {
             Command::ActiveUniform { name: name.into(), property: property.into(), expected: expected.into() }
@@ -169,6 +174,9 @@ pub(super) fn parse(line: &str) -> Result<Option<Command>, Outcome> {
         ["probe", channels @ ("rgb" | "rgba"), ..] => probe(pixel(after(2))?, channels, after(4))?,
         ["relative", "probe", channels @ ("rgb" | "rgba"), ..] => {
             probe(Area::Relative(after(3).floats()?), channels, after(5))?
+        }
+        ["relative", "probe", "rect", channels @ ("rgb" | "rgba"), ..] => {
+            probe(Area::RelativeRect(after(4).floats()?), channels, after(8))?
         }
         _ => return skip(format!("unknown command `{}`", line.trim())),
     }))

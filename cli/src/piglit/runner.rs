@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use lanepipe::raster::{Attribute, Clear, Component, Depth, Draw, Program, State, Topology, Uniform};
-use lanepipe::{Device, Error, Source};
+use lanepipe::{Device, Error, Source, Stage, check};
 
 use super::command::{Command, Switch};
 use super::script::Script;
@@ -15,9 +15,14 @@ use super::{Outcome, fail, fixed, skip};
 pub(super) fn run(device: &Device, script: &Script) -> Result<(), Outcome> {
     let expects_link_error =
         script.commands.iter().any(|(_, command)| matches!(command, Command::Link { succeeds: false }));
-    let mut program = match (link(device, script), expects_link_error) {
+    let [vertex, fragment] = [Stage::Vertex, Stage::Fragment].map(|stage| sources(script, stage));
+    let mut program = match (Program::new_strict(device, &vertex, &fragment), expects_link_error) {
         (Ok(program), false) => program,
-        (Err(Error::Compile(_)), true) => return Ok(()),
+        (Err(Error::Compile(_) | Error::Invalid(_)), true) => {
+            // The fault must be one of linking: each source compiles.
+            let compile = |sources: &[Source], stage| sources.iter().try_for_each(|one| check(one, stage).map(drop));
+            return Ok(compile(&vertex, Stage::Vertex).and(compile(&fragment, Stage::Fragment))?);
+        }
         (Ok(_), true) => return fail("the program linked, and should not have"),
         (Err(error), _) => return Err(error.into()),
     };
@@ -43,15 +48,15 @@ pub(super) fn run(device: &Device, script: &Script) -> Result<(), Outcome> {
         .try_for_each(|(line, command)| runner.obey(command).map_err(|outcome| outcome.at_line(*line)))
 }
 
-fn link(device: &Device, script: &Script) -> lanepipe::Result<Program> {
-    let sources = |stage: &str, texts: &[String], stand_in: &str| -> Vec<Source> {
-        if texts.is_empty() && script.has_fixed_functions() {
-            return vec![Source::new(format!("fixed-function {stage} shader"), stand_in)];
-        }
-        texts.iter().zip(1..).map(|(text, number)| Source::new(format!("{stage} shader {number}"), text)).collect()
+fn sources(script: &Script, stage: Stage) -> Vec<Source> {
+    let (name, texts, stand_in) = match stage {
+        Stage::Vertex => ("vertex", &script.vertex_shaders, fixed::VERTEX_SHADER),
+        _ => ("fragment", &script.fragment_shaders, fixed::FRAGMENT_SHADER),
     };
-    let vertex = sources("vertex", &script.vertex_shaders, fixed::VERTEX_SHADER);
-    Program::new_strict(device, &vertex, &sources("fragment", &script.fragment_shaders, fixed::FRAGMENT_SHADER))
+    if texts.is_empty() && script.has_fixed_functions() {
+        return vec![Source::new(format!("fixed-function {name} shader"), stand_in)];
+    }
+    texts.iter().zip(1..).map(|(text, number)| Source::new(format!("{name} shader {number}"), text)).collect()
 }
 
 /// The part of an OpenGL context that tests can change.
@@ -103,7 +108,7 @@ impl Runner<'_> {
                 self.active_unit = unit;
             }
             Command::TextureParameter(parameter) => match self.units.get_mut(&self.active_unit) {
-                Some(unit) => unit.set(parameter),
+                Some(unit) => unit.set(parameter, self.script.has_scalar_shadows()),
                 None => return fail("there is no texture yet"),
             },
             Command::DrawRect { rect: [x, y, w, h], in_pixels: true, texture_rect } => {

@@ -99,6 +99,11 @@ impl Script {
         self.version.is_some_and(|(_, es)| !es)
     }
 
+    /// Whether shadow lookups return a float, as they do from GLSL 1.30 on.
+    pub(super) fn has_scalar_shadows(&self) -> bool {
+        self.version.is_some_and(|(number, _)| number >= 130)
+    }
+
     fn open(&mut self, header: &str) -> Result<Section, Outcome> {
         let (shaders, text, section) = match header {
             "[require]" => return Ok(Section::Require),

@@ -41,15 +41,17 @@ impl Unit {
             Pattern::DepthRamp(shape) => {
                 sampler.compare = Compare::Greater;
                 sampler.swizzle = swizzle(DepthMode::Luminance);
-                paint(shape, Format::Depth32F, 1, |_, [x, ..]| [x as f32 / (shape.size(0)[0] - 1) as f32; 4])
+                paint(shape, Format::Depth24, 1, |_, [x, ..]| [x as f32 / (shape.size(0)[0] - 1) as f32; 4])
             }
         }?;
         Ok(Self { texture, sampler })
     }
 
-    pub fn set(&mut self, parameter: Parameter) {
+    pub fn set(&mut self, parameter: Parameter, scalar_shadows: bool) {
         let sampler = &mut self.sampler;
         match parameter {
+            // A lookup that returns one float returns the comparison in every mode.
+            Parameter::DepthMode(DepthMode::Alpha) if scalar_shadows => sampler.swizzle = swizzle(DepthMode::Intensity),
             Parameter::Compare(compare) => sampler.compare = compare,
             Parameter::DepthMode(mode) => sampler.swizzle = swizzle(mode),
             Parameter::LodBias(bias) => sampler.lod_bias = bias,

@@ -55,6 +55,9 @@ impl Window {
         decode: impl Fn([u8; 4]) -> [f32; 4],
     ) -> Result<(), Outcome> {
         let [left, bottom, width, height] = self.pixels(area);
+        if width == 0 || height == 0 {
+            return fail("the probe has no pixel");
+        }
         let bytes = target.read_region(Region { level: 0, origin: [left, bottom, 0], size: [width, height, 1] })?;
         for (&texel, n) in bytes.as_chunks().0.iter().zip(0..) {
             let seen = &decode(texel)[..expected.len()];
@@ -72,6 +75,7 @@ impl Window {
         match area {
             Area::All => [0, 0, width, height],
             Area::Pixels(rect) => rect,
+            Area::RelativeRect(rect) => std::array::from_fn(|i| (rect[i] * self.size()[i % 2]) as u32),
             Area::Relative([x, y]) => [scale(x, width), scale(y, height), 1, 1],
         }
     }

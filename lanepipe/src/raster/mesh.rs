@@ -144,10 +144,9 @@ impl MeshBuilder<'_> {
                     (0..polygon.len()).for_each(|i| self.widen(origin, polygon[i], polygon[(i + 1) % polygon.len()]));
                 }
                 PolygonMode::Point => {
-                    origin
-                        .vertices
-                        .into_iter()
-                        .for_each(|vertex| self.point(Origin { vertices: [vertex; 3], ..origin }));
+                    for (vertex, weights) in origin.vertices.into_iter().zip(CORNER_WEIGHTS) {
+                        self.square(origin, vertex, |_, _| weights);
+                    }
                 }
             }
         }
@@ -177,9 +176,13 @@ impl MeshBuilder<'_> {
         self.quad(origin, [side(start, -half), side(end, -half), side(end, half), side(start, half)]);
     }
 
-    /// Adds a point as a square. Its three vertices are the same, which frees the weights to be `gl_PointCoord`.
+    /// A point's three vertices are the same, which frees the weights to be `gl_PointCoord`.
     fn point(&mut self, origin: Origin) {
-        let vertex = origin.vertices[0];
+        self.square(origin, origin.vertices[0], |x, y| [f32::from(x > 0), f32::from(y < 0)]);
+    }
+
+    /// Adds a square around a vertex. `weights` gets the signs of a corner's offset.
+    fn square(&mut self, origin: Origin, vertex: u32, weights: impl Fn(i32, i32) -> Weights) {
         let position = self.mesh.position(vertex);
         let Some(centre) = self.viewport.project_clipped(position).filter(|_| !clip::is_invisible(&[position])) else {
             return;
@@ -187,7 +190,7 @@ impl MeshBuilder<'_> {
         let written = self.point_size.map(|word| f32::from_bits(self.mesh.vertices[vertex as usize + word]));
         let size = clamp_size(written.unwrap_or(self.state.point_size));
         let half = (size * PIXEL as f32 / 2.0) as i32;
-        let corner = |x: i32, y: i32| (centre.moved(x * half, y * half), [f32::from(x > 0), f32::from(y < 0)]);
+        let corner = |x: i32, y: i32| (centre.moved(x * half, y * half), weights(x, y));
         self.quad(origin, [corner(-1, -1), corner(1, -1), corner(1, 1), corner(-1, 1)]);
     }
 

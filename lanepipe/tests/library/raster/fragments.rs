@@ -1,7 +1,7 @@
 //! Interpolation, and what happens to a fragment after its shader.
 
 use lanepipe::Compare;
-use lanepipe::raster::{AlphaTest, BlendOp, Depth, LogicOp, PolygonOffset, Stencil, StencilOp};
+use lanepipe::raster::{AlphaTest, BlendOp, Depth, LogicOp, PolygonMode, PolygonOffset, Stencil, StencilOp};
 
 use super::*;
 
@@ -28,6 +28,16 @@ fn each_qualifier_interpolates_in_its_own_way_also_when_clipped() {
         assert_near(&seen[0], &[0.1, 0.25, 2.0, 5.0 / 6.0]);
         assert_near(&seen[1], &if far_z == 0.0 { [0.5, 0.75, 2.0, 0.5] } else { [0.0; 4] });
     }
+}
+
+#[test]
+fn the_corners_of_a_triangle_drawn_as_points_share_its_flat_inputs() {
+    let vertex = "in vec4 position; out float own; flat out float last;
+        void main() { gl_Position = position; own = last = float(gl_VertexID); }";
+    let fragment = "in float own; flat in float last; out vec4 color; void main() { color = vec4(own + 2.0 * last); }";
+    let (program, state) = (link(&DEVICE, vertex, fragment), state(|state| state.polygon_mode = PolygonMode::Point));
+    let corners = shapes(Topology::Triangles, &[[-0.5, -0.5], [0.5, -0.5], [-0.5, 0.5]]);
+    assert_eq!(digits([2, 2], &[(&program, &state, &corners)]), "60 45");
 }
 
 #[test]
