@@ -69,7 +69,7 @@ fn a_long_chain_prints_in_linear_size() {
 
 #[test]
 fn hashing_hides_every_name_of_the_user() {
-    let source = "#version 140
+    let source = "#version 150
         struct my_struct { float my_field; };
         uniform my_block { my_struct my_member; } my_instance;
         uniform float kept;
