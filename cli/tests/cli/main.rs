@@ -4,6 +4,7 @@ mod dialects;
 mod failures;
 mod files;
 mod outputs;
+mod piglit;
 mod projects;
 mod snapshots;
 mod support;
