@@ -1,5 +1,6 @@
 //! The `lanepipe` binary, run as users run it.
 
+mod debug;
 mod dialects;
 mod failures;
 mod files;

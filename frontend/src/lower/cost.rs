@@ -1,4 +1,4 @@
-//! What evaluating an expression may do, as far as that decides how it is lowered.
+//! Which expressions are cheap and harmless enough to evaluate without a branch.
 
 use cranelift_entity::SecondaryMap;
 
@@ -7,9 +7,8 @@ use crate::tree::{BinaryOp, Builtin, ExprId, ExprKind, Unit};
 /// The most operators that are evaluated for nothing, to save a branch.
 const MOST_SPECULATED: u8 = 8;
 
-/// The cost of what must not run unless control reaches it, but changes nothing.
+/// The cost of what must not run unless control reaches it.
 const DEAR: u8 = 100;
-const HAS_EFFECTS: u8 = u8::MAX;
 
 /// A rough count of the operators in each expression of a unit.
 pub(super) struct Costs(SecondaryMap<ExprId, u8>);
@@ -21,9 +20,7 @@ impl Costs {
         for (id, expr) in &unit.exprs {
             let own = match expr.kind {
                 ExprKind::Constant(_) | ExprKind::Variable(_) => continue,
-                ExprKind::Assign(..) | ExprKind::Step(..) | ExprKind::Call(..) | ExprKind::Builtin(Modf, _) => {
-                    HAS_EFFECTS
-                }
+                ExprKind::Assign(..) | ExprKind::Step(..) | ExprKind::Call(..) => DEAR,
                 ExprKind::Index(_, index) if unit.constant(index).is_none() => DEAR,
                 ExprKind::Field(..) | ExprKind::Swizzle(..) | ExprKind::Index(..) | ExprKind::Construct(_) => 0,
                 ExprKind::Binary(_, left, _) if unit[left].ty.scalar().is_none() => DEAR,
@@ -32,18 +29,10 @@ impl Costs {
                 ExprKind::Builtin(..) => DEAR,
                 _ => 1,
             };
-            let add = |sum: u8, &operand: &ExprId| match sum.max(costs[operand]) {
-                HAS_EFFECTS => HAS_EFFECTS,
-                _ => (sum + costs[operand]).min(DEAR),
-            };
+            let add = |sum: u8, &operand: &ExprId| u8::min(sum + costs[operand], DEAR);
             costs[id] = expr.kind.operands().iter().fold(own, add);
         }
         Costs(costs)
-    }
-
-    /// Whether `expr` may store anything.
-    pub fn has_effects(&self, expr: ExprId) -> bool {
-        self.0[expr] == HAS_EFFECTS
     }
 
     /// Whether `expr` is better evaluated regardless than guarded by a branch.

@@ -8,12 +8,12 @@ use super::builtin::{self, Argument, Origin};
 use super::operator::{self, Components, Term, each};
 use super::place::Place;
 use super::{Lowerer, typed_constant};
-use crate::tree::{BinaryOp, Builtin, Expr, ExprId, ExprKind, Step, VariableId};
+use crate::tree::{BinaryOp, Builtin, Expr, ExprId, ExprKind, Step};
 use crate::types::{Scalar, Type};
 
 impl<'b> Lowerer<'b> {
     /// Evaluates `expr` for its effects.
-    pub(super) fn effects(&mut self, expr: ExprId) {
+    pub(super) fn perform(&mut self, expr: ExprId) {
         self.place(expr);
     }
 
@@ -90,7 +90,7 @@ impl<'b> Lowerer<'b> {
     /// The place of `expr`, with a value that lasts while the expressions in `later` are evaluated.
     fn lasting_place(&mut self, expr: ExprId, later: ExprId) -> Place<'b> {
         let place = self.place(expr);
-        if self.costs.has_effects(later) { self.memory.snapshot(place) } else { place }
+        if self.effects.written_by(later).may_hold(self.unit, expr) { self.memory.snapshot(place) } else { place }
     }
 
     pub(super) fn evaluate_into(&mut self, to: &Place<'b>, expr: ExprId) {
@@ -103,25 +103,9 @@ impl<'b> Lowerer<'b> {
         }
     }
 
-    /// The expression that `expr` is an element, a field or some components of, at any depth.
-    pub(super) fn root(&self, mut expr: ExprId) -> ExprId {
-        while let ExprKind::Index(base, _) | ExprKind::Field(base, _) | ExprKind::Swizzle(base, _) =
-            self.unit[expr].kind
-        {
-            expr = base;
-        }
-        expr
-    }
-
-    fn root_variable(&self, expr: ExprId) -> Option<VariableId> {
-        if let ExprKind::Variable(variable) = self.unit[self.root(expr)].kind { Some(variable) } else { None }
-    }
-
     fn element(&mut self, id: ExprId, base: ExprId, index: ExprId) -> Place<'b> {
-        let base = match self.costs.has_effects(index) && self.root_variable(base).is_none() {
-            true => self.lasting_place(base, index),
-            false => self.place(base),
-        };
+        let base =
+            if self.unit.root_variable(base).is_some() { self.place(base) } else { self.lasting_place(base, index) };
         let position = self.value(index)[0].i32();
         self.watch_index(id, position, base.ty);
         let unsigned = self.unit[index].ty == Type::UINT;
@@ -203,7 +187,7 @@ impl<'b> Lowerer<'b> {
 
     /// In `x += f()`, `x` is read after the call, as drivers do.
     fn assign(&mut self, id: ExprId, op: Option<BinaryOp>, target: ExprId, source: ExprId) -> Components<'b> {
-        let (place, assigned) = (self.place(target), self.root_variable(target));
+        let (place, assigned) = (self.place(target), self.unit.root_variable(target));
         let outer = std::mem::replace(&mut self.frame.assigned, assigned);
         let mut term = self.term(source);
         self.frame.assigned = outer;
@@ -235,7 +219,7 @@ impl<'b> Lowerer<'b> {
     }
 
     fn origin(&self, argument: ExprId) -> Origin {
-        match self.root_variable(argument) {
+        match self.unit.root_variable(argument) {
             _ if self.unit.constant(argument).is_some() => Origin::Constant,
             None => Origin::Computed,
             variable if variable == self.frame.assigned => Origin::Accumulator,

@@ -1,7 +1,7 @@
 //! The user's functions and their calls. A function is lowered when its first call is.
 //!
 //! Values go in as the IR function's parameters and come out as its results. What is bulky goes through variables of
-//! the callee's, which is sound because no function is recursive.
+//! the callee's, which is sound because no function is recursive. A large variable is lent instead, where that is safe.
 
 use std::rc::Rc;
 
@@ -9,6 +9,7 @@ use lanepipe_ir::{self as ir, Exit, Val};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::effects::Variables;
 use super::memory::word_types;
 use super::operator::{Components, convert};
 use super::place::Place;
@@ -18,7 +19,7 @@ use crate::Span;
 use crate::tree::{Direction, ExprId, FunctionId, StmtId, StmtKind, Storage, Unit, VariableId};
 use crate::types::Type;
 
-/// The most copies of one function that are made for the samplers that it is called with.
+/// The most copies of one function that are made for the samplers and the large variables that it is called with.
 const MOST_INSTANCES: usize = 8;
 
 /// The function that is being lowered.
@@ -32,12 +33,39 @@ pub(super) struct Frame<'b> {
     on_return: Option<(Exit, Place<'b>)>,
 }
 
-/// For each parameter, the texture unit that it is known to be.
-type Units = SmallVec<[Option<u32>; 4]>;
+/// What a copy of a function may assume of a parameter.
+#[derive(Clone)]
+enum Known<'b> {
+    Nothing,
+    /// It is this texture unit, whose state then folds whether the function is inlined or not.
+    Unit(u32),
+    /// It is the caller's own large variable or constant.
+    Lent(Place<'b>),
+}
+
+impl PartialEq for Known<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Known::Nothing, Known::Nothing) => true,
+            (Known::Unit(a), Known::Unit(b)) => a == b,
+            (Known::Lent(a), Known::Lent(b)) => a.address() == b.address(),
+            _ => false,
+        }
+    }
+}
+
+/// An evaluated argument.
+struct Argument<'b> {
+    /// What is copied in, unless the parameter is `out`.
+    input: Option<Place<'b>>,
+    /// Where the parameter is copied out to.
+    target: Option<Place<'b>>,
+    known: Known<'b>,
+}
 
 /// A lowered copy of a function.
 pub(super) struct Instance<'b> {
-    units: Units,
+    known: Vec<Known<'b>>,
     function: ir::FunctionId,
     /// The variable of each parameter that is bulky.
     parameters: Vec<Option<Place<'b>>>,
@@ -45,7 +73,7 @@ pub(super) struct Instance<'b> {
     result: Option<Place<'b>>,
 }
 
-fn direction(unit: &Unit, parameter: VariableId) -> Direction {
+pub(super) fn direction(unit: &Unit, parameter: VariableId) -> Direction {
     if let Storage::Parameter(direction) = unit[parameter].storage { direction } else { Direction::In }
 }
 
@@ -55,30 +83,42 @@ impl<'b> Lowerer<'b> {
         values.take(self.unit.types.words(ty) as usize).collect()
     }
 
-    pub(super) fn call(&mut self, id: ExprId, callee: FunctionId, arguments: &[ExprId]) -> Place<'b> {
-        let (unit, function) = (self.unit, &self.unit[callee]);
-        let last_effect = arguments.iter().rposition(|&argument| self.costs.has_effects(argument));
-        let mut inputs = SmallVec::<[Option<Place>; 4]>::new();
-        let mut targets = Vec::new();
-        for (position, (&argument, &parameter)) in arguments.iter().zip(&function.parameters).enumerate() {
-            let (place, direction) = (self.place(argument), direction(unit, parameter));
-            if direction != Direction::In {
-                targets.push((position, place.clone()));
-            }
-            inputs.push((direction != Direction::Out).then(|| match self.memory.is_value(place.ty) {
-                true => Place::values(place.ty, self.read(argument, &place)),
-                false if Some(position) < last_effect => self.memory.snapshot(place),
-                false => place,
-            }));
+    /// Evaluates the arguments of a call, in order.
+    fn arguments(&mut self, callee: FunctionId, exprs: &[ExprId]) -> SmallVec<[Argument<'b>; 4]> {
+        let unit = self.unit;
+        let mut written_later = vec![Variables::default(); exprs.len()];
+        let first_bulky = exprs.iter().position(|&expr| !self.memory.is_value(unit[expr].ty));
+        for position in (first_bulky.unwrap_or(exprs.len()) + 1..exprs.len()).rev() {
+            written_later[position - 1] = written_later[position] | self.effects.written_by(exprs[position]);
         }
-
-        let known_unit = |input: &Option<Place<'b>>| {
-            self.memory.load(input.as_ref().filter(|input| matches!(input.ty, Type::Sampler(_)))?)[0].constant()
+        let argument = |(position, &expr): (usize, &ExprId)| {
+            let (place, direction) = (self.place(expr), direction(unit, unit[callee].parameters[position]));
+            let target = (direction != Direction::In).then(|| place.clone());
+            let is_value = self.memory.is_value(place.ty);
+            let will_change = written_later[position].may_hold(unit, expr);
+            let is_lent = !is_value && !will_change && self.effects.may_lend(callee, exprs, position);
+            let lent = (is_lent && place.address().is_some()).then(|| Known::Lent(place.clone()));
+            let input = match direction {
+                Direction::Out => None,
+                _ if is_value => Some(Place::values(place.ty, self.read(expr, &place))),
+                _ if will_change => Some(self.memory.snapshot(place)),
+                _ => Some(place),
+            };
+            let sampler = input.as_ref().filter(|input| matches!(input.ty, Type::Sampler(_)));
+            let known_unit = sampler.and_then(|sampler| self.memory.load(sampler)[0].constant()).map(Known::Unit);
+            Argument { input, target, known: lent.or(known_unit).unwrap_or(Known::Nothing) }
         };
-        let instance = self.instance(callee, inputs.iter().map(known_unit).collect());
+        exprs.iter().enumerate().map(argument).collect()
+    }
+
+    pub(super) fn call(&mut self, id: ExprId, callee: FunctionId, exprs: &[ExprId]) -> Place<'b> {
+        let (unit, function) = (self.unit, &self.unit[callee]);
+        let arguments = self.arguments(callee, exprs);
+        let instance = self.instance(callee, arguments.iter().map(|argument| argument.known.clone()).collect());
+        let is_lent = |position: usize| matches!(instance.known[position], Known::Lent(_));
         let mut values = Vec::new();
-        for (input, variable) in inputs.iter().zip(&instance.parameters) {
-            match (input, variable) {
+        for (position, argument) in arguments.iter().enumerate().filter(|&(position, _)| !is_lent(position)) {
+            match (&argument.input, &instance.parameters[position]) {
                 (Some(input), Some(variable)) => self.memory.copy(variable, input),
                 (Some(input), None) => values.extend(self.memory.load(input)),
                 (None, _) => {}
@@ -90,42 +130,47 @@ impl<'b> Lowerer<'b> {
 
         let ty = function.result;
         let result = instance.result.clone().unwrap_or_else(|| Place::values(ty, self.take(ty, &mut results)));
-        for (position, target) in targets {
-            let ty = unit[function.parameters[position]].ty;
+        for (position, argument) in arguments.iter().enumerate() {
+            let (Some(target), ty) = (&argument.target, unit[function.parameters[position]].ty) else { continue };
             match &instance.parameters[position] {
-                Some(variable) => self.memory.copy(&target, variable),
-                None => self.memory.store(&target, &convert(&self.take(ty, &mut results), ty, target.ty)),
+                _ if is_lent(position) => {}
+                Some(variable) => self.memory.copy(target, variable),
+                None => self.memory.store(target, &convert(&self.take(ty, &mut results), ty, target.ty)),
             }
-            self.watch_assignment(unit[id].span, arguments[position], &target);
+            self.watch_assignment(unit[id].span, exprs[position], target);
         }
         result
     }
 
     /// Calls `main`.
     pub(super) fn call_main(&mut self, main: FunctionId) {
-        let instance = self.instance(main, Units::new());
+        let instance = self.instance(main, Vec::new());
         self.watch_call(Span::default(), main);
         self.b.call(instance.function, &[]);
     }
 
-    /// The copy of a function for these samplers. A constant unit lets the sampler's state fold, inlined or not.
-    fn instance(&mut self, id: FunctionId, mut units: Units) -> Rc<Instance<'b>> {
+    /// The copy of a function for what is known of its arguments or, if there are too many, the one for any.
+    fn instance(&mut self, id: FunctionId, mut known: Vec<Known<'b>>) -> Rc<Instance<'b>> {
         let instances = &self.instances[id];
-        let find = |units: &Units| instances.iter().find(|instance| instance.units == *units);
-        if find(&units).is_none() && instances.len() >= MOST_INSTANCES {
-            units.fill(None);
+        let find = |known: &[Known<'b>]| instances.iter().find(|instance| instance.known == known);
+        if find(&known).is_none() && instances.len() >= MOST_INSTANCES {
+            known.fill(Known::Nothing);
         }
-        find(&units).cloned().unwrap_or_else(|| {
-            let instance = Rc::new(self.define(id, units));
+        find(&known).cloned().unwrap_or_else(|| {
+            let instance = Rc::new(self.define(id, known));
             self.instances[id].push(instance.clone());
             instance
         })
     }
 
-    fn define(&mut self, id: FunctionId, units: Units) -> Instance<'b> {
+    fn define(&mut self, id: FunctionId, known: Vec<Known<'b>>) -> Instance<'b> {
         let (b, unit, function) = (self.b, self.unit, &self.unit[id]);
         let bulky = |ty| (!self.memory.is_value(ty)).then(|| self.memory.allocate(ty));
-        let parameters: Vec<_> = function.parameters.iter().map(|&parameter| bulky(unit[parameter].ty)).collect();
+        let variable = |(&parameter, known): (&VariableId, &Known<'b>)| match known {
+            Known::Lent(place) => Some(place.clone()),
+            _ => bulky(unit[parameter].ty),
+        };
+        let parameters: Vec<_> = function.parameters.iter().zip(&known).map(variable).collect();
         let result = bulky(function.result);
         let mut types = Vec::new();
         for (&parameter, variable) in function.parameters.iter().zip(&parameters) {
@@ -142,8 +187,8 @@ impl<'b> Lowerer<'b> {
                 b.poll(poll_site(body));
             }
             let mut values = values.iter().copied();
-            for ((&parameter, variable), &known_unit) in function.parameters.iter().zip(&parameters).zip(&units) {
-                let place = self.receive(parameter, variable.clone(), known_unit, &mut values);
+            for ((&parameter, variable), known) in function.parameters.iter().zip(&parameters).zip(&known) {
+                let place = self.receive(parameter, variable.clone(), known, &mut values);
                 self.frame.locals.insert(parameter, place);
             }
             let mut results = self.body(id, body, result.clone()).into_vec();
@@ -157,7 +202,7 @@ impl<'b> Lowerer<'b> {
             results
         });
         self.frame = caller;
-        Instance { units, function: lowered, parameters, result }
+        Instance { known, function: lowered, parameters, result }
     }
 
     /// Sets up a parameter, from its `variable` if it is bulky and else from the next `values`.
@@ -165,7 +210,7 @@ impl<'b> Lowerer<'b> {
         &mut self,
         parameter: VariableId,
         variable: Option<Place<'b>>,
-        known_unit: Option<u32>,
+        known: &Known<'b>,
         values: &mut impl Iterator<Item = Val<'b>>,
     ) -> Place<'b> {
         let (ty, written) = (self.unit[parameter].ty, self.unit[parameter].written);
@@ -176,8 +221,8 @@ impl<'b> Lowerer<'b> {
         }
         let place = variable.unwrap_or_else(|| {
             let mut value = self.take(ty, values);
-            if let Some(known_unit) = known_unit {
-                value[0] = self.b.u32(known_unit).into();
+            if let Known::Unit(unit) = *known {
+                value[0] = self.b.u32(unit).into();
             }
             if !written {
                 return Place::values(ty, value);

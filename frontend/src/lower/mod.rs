@@ -4,6 +4,7 @@
 
 pub(crate) mod builtin;
 mod cost;
+mod effects;
 mod expr;
 mod function;
 mod memory;
@@ -27,6 +28,7 @@ use crate::Span;
 use crate::reflect::{Origin, Port, Reflection};
 use crate::tree::{Declarator, ExprKind, FunctionId, Item, StmtId, StmtKind, Storage, Unit, VariableId};
 use cost::Costs;
+use effects::Effects;
 use function::{Frame, Instance};
 use memory::Memory;
 pub(crate) use memory::typed_constant;
@@ -54,6 +56,7 @@ struct Lowerer<'b> {
     uniforms: Option<Shape>,
     memory: Memory<'b>,
     costs: Costs,
+    effects: Effects<'b>,
     /// The globals that code has mentioned, uniforms aside.
     globals: BTreeMap<VariableId, Place<'b>>,
     instances: SecondaryMap<FunctionId, Vec<Rc<Instance<'b>>>>,
@@ -78,6 +81,7 @@ impl<'b> Lowerer<'b> {
             uniforms,
             memory: Memory::new(b, unit, tracer.is_some()),
             costs: Costs::new(unit),
+            effects: Effects::new(unit),
             globals: BTreeMap::new(),
             instances: SecondaryMap::new(),
             texture_functions: FxHashMap::default(),

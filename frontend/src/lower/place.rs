@@ -37,6 +37,13 @@ pub(super) enum Home<'b> {
     Uniform(UniformPlace<'b>),
 }
 
+/// Tells apart the places that hold no handles.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Address {
+    Variable(Variable, u32),
+    Constant(Constant, u32),
+}
+
 /// A number of words that is in bounds.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Offset<'b> {
@@ -77,6 +84,16 @@ impl<'b> Place<'b> {
 
     pub fn constant(ty: Type, constant: Constant) -> Self {
         Place::new(ty, Home::Constant(constant, Offset::default()))
+    }
+
+    /// Where a bulky place is, if it serves in every function.
+    pub fn address(&self) -> Option<Address> {
+        match self.home {
+            Home::Leaves { first, element: None } => Some(Address::Variable(first, 0)),
+            Home::Words(variable, Offset { fixed, computed: None }) => Some(Address::Variable(variable, fixed)),
+            Home::Constant(constant, Offset { fixed, computed: None }) => Some(Address::Constant(constant, fixed)),
+            _ => None,
+        }
     }
 
     /// One word of a place that is all words, as an `int`.

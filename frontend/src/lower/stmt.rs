@@ -35,7 +35,7 @@ impl<'b> Lowerer<'b> {
         let (b, stmt) = (self.b, &self.unit[id]);
         match stmt.kind {
             StmtKind::Empty => {}
-            StmtKind::Expr(expr) => self.effects(expr),
+            StmtKind::Expr(expr) => self.perform(expr),
             StmtKind::Declare(ref declarators) => declarators.iter().for_each(|&each| self.declare(each)),
             StmtKind::Block(ref stmts) => self.stmts(stmts),
             StmtKind::If { ref arms, otherwise } => self.conditional(arms, otherwise),
@@ -118,7 +118,7 @@ impl<'b> Lowerer<'b> {
             } else {
                 run(self, None);
             }
-            step.into_iter().for_each(|step| self.effects(step));
+            step.into_iter().for_each(|step| self.perform(step));
             if kind == LoopKind::Do {
                 test(self);
             }

@@ -158,7 +158,7 @@ impl<'b> Lowerer<'b> {
             let which = if self.unit.types.words(place.ty) == 1 { "it is" } else { "all of it is" };
             let message =
                 self.path(Message::new("`"), expr).text(&format!("` is read before {which} set; zero is used"));
-            self.undefined_if(unset, self.unit[self.root(expr)].span, message);
+            self.undefined_if(unset, self.unit[self.unit.root(expr)].span, message);
         }
     }
 

@@ -12,6 +12,7 @@ mod builtin;
 mod declaration;
 mod expr;
 mod stmt;
+mod walk;
 
 use std::fmt;
 use std::ops::Index;
