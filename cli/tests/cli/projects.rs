@@ -159,6 +159,7 @@ fn media_are_found_beside_the_project() {
     sandbox.write("p/a.json", form.project(&[image(&code, &inputs)]));
     assert_eq!(sandbox.pixels("p/a.json"), [[2, 15, 21, 255]]);
     inputs[0]["sampler"]["vflip"] = json!("false");
+    (inputs[1]["channel"], inputs[2]["channel"]) = (json!("1"), json!(2.0));
     sandbox.write("p/a.json", format!("\u{feff}[{}]", form.project(&[image(&code, &inputs)])));
     assert_eq!(sandbox.pixels("p/a.json"), [[1, 15, 21, 255]]);
 }
@@ -188,6 +189,7 @@ fn a_broken_project_is_explained() {
         (form.project(&[form.buffer(0, &plain, &[])]), "no image pass"),
         (form.project(&[image(&plain, &[]), image(&plain, &[])]), "Image twice"),
         (form.project(&[image(&plain, &[form.reads(4, 0)])]), "no channel 4"),
+        (form.project(&[image(&plain, &[json!({"channel": 0.5})])]), "the `channel` 0.5"),
         (form.project(&[image(&plain, &[]), form.buffer(2, &toy("nope"), &[])]), "a.json[Buffer C]:2:9: error"),
     ] {
         sandbox.write("a.json", text);

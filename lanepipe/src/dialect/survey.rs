@@ -7,6 +7,8 @@ use lanepipe_frontend::{Preprocessed, Punct, Span, TokenKind};
 pub struct Survey<'a> {
     pub functions: Vec<&'a str>,
     pub variables: Vec<&'a str>,
+    /// Whether a function of theirs calls `mainImage`.
+    pub calls_main_image: bool,
     /// Whether they stop in the middle of a declaration or a function.
     pub is_unfinished: bool,
 }
@@ -19,6 +21,7 @@ impl<'a> Survey<'a> {
         let tokens = &all[start..all.iter().rposition(|token| !is_wrapper(token.span)).map_or(start, |last| last + 1)];
 
         let (mut survey, mut depth) = (Survey::default(), 0usize);
+        let main_image = unit.symbols.get("mainImage");
         for (index, token) in tokens.iter().enumerate() {
             match token.kind {
                 TokenKind::Punct(Punct::LeftBrace | Punct::LeftParen | Punct::LeftBracket) => depth += 1,
@@ -32,6 +35,7 @@ impl<'a> Survey<'a> {
                         _ => {}
                     }
                 }
+                TokenKind::Word(word) if Some(word) == main_image => survey.calls_main_image = true,
                 _ => {}
             }
         }

@@ -171,6 +171,7 @@ impl Wrapper {
         let defines = |name| survey.functions.contains(&name);
         let dialect = match () {
             () if setting.stage == ShaderStage::Vertex || defines("main") => Dialect::Plain,
+            () if defines("transition") && survey.calls_main_image => Dialect::Transition,
             () if defines("mainImage") || self.expands_entry => Dialect::Shadertoy,
             () if defines("transition") => Dialect::Transition,
             () if compilation.diagnostics.has_errors() || survey.is_unfinished => self.dialect,

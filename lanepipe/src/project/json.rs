@@ -9,7 +9,7 @@ use super::{Input, Media, MediaKind, Pass, Project, Sampling};
 use crate::{Diagnostic, Error, Location, Result, Source, Wrap};
 
 /// The id of each buffer, in the API's form and in the exported one.
-const BUFFER_IDS: [(u32, &str); 4] = [(257, "4dXGR8"), (258, "XsXGR8"), (259, "4sXGR8"), (260, "XdfGR8")];
+const BUFFER_IDS: [(usize, &str); 4] = [(257, "4dXGR8"), (258, "XsXGR8"), (259, "4sXGR8"), (260, "XdfGR8")];
 
 #[derive(Deserialize)]
 struct RenderPass {
@@ -31,7 +31,7 @@ struct Output {
 
 #[derive(Deserialize)]
 struct Channel {
-    channel: usize,
+    channel: Value,
     #[serde(default)]
     id: Value,
     ctype: Option<String>,
@@ -67,8 +67,11 @@ pub fn read(json: &Source) -> Result<Project> {
     }
     for (pass, written) in reader.placed.clone() {
         for channel in &written.inputs {
-            let input = reader.input(pass, channel);
-            reader.project.connect(pass, channel.channel, input).map_err(|error| invalid(error.to_string()))?;
+            let no_number =
+                || invalid(format!("an input of {} has the `channel` {}, not 0 to 3", pass.name(), channel.channel));
+            let number = whole_number(&channel.channel).ok_or_else(no_number)?;
+            let input = reader.input(pass, number, channel);
+            reader.project.connect(pass, number, input).map_err(|error| invalid(error.to_string()))?;
         }
     }
     Ok(reader.project)
@@ -99,7 +102,7 @@ fn render_passes(document: &Value) -> Result<&Value, String> {
 }
 
 fn buffer_of_id(id: &Value) -> Option<Pass> {
-    let position = BUFFER_IDS.iter().position(|&(api, export)| *id == api || *id == export || *id == api.to_string());
+    let position = BUFFER_IDS.iter().position(|&(api, export)| whole_number(id) == Some(api) || *id == export);
     Some(Pass::BUFFERS[position?])
 }
 
@@ -107,6 +110,12 @@ fn buffer_of_id(id: &Value) -> Option<Pass> {
 fn stated_buffer(pass: &RenderPass) -> Option<Pass> {
     let by_name = || Some(Pass::BUFFERS[[" A", " B", " C", " D"].iter().position(|end| pass.name.ends_with(end))?]);
     pass.outputs.iter().find_map(|output| buffer_of_id(&output.id)).or_else(by_name)
+}
+
+/// Tools that rewrite JSON also spell 2 as `2.0` or `"2"`.
+fn whole_number(value: &Value) -> Option<usize> {
+    let number: f64 = value.as_f64().or_else(|| value.as_str()?.parse().ok())?;
+    Some(number as usize).filter(|&whole| whole as f64 == number)
 }
 
 fn truth(value: &Value) -> Option<bool> {
@@ -151,7 +160,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn input(&self, pass: Pass, channel: &Channel) -> Input {
+    fn input(&self, pass: Pass, number: usize, channel: &Channel) -> Input {
         let written_kind = channel.ctype.as_deref().or(channel.kind.as_deref()).unwrap_or("texture");
         let written_path = channel.src.as_deref().or(channel.filepath.as_deref()).unwrap_or_default();
         let kind = match written_kind {
@@ -173,7 +182,7 @@ impl<'a> Reader<'a> {
             other => Err(format!("{other:?} cannot be had")),
         };
         let input = found.unwrap_or_else(|why| {
-            Input::zeros(kind, self.warning(format!("iChannel{} of {} is zeros: {why}", channel.channel, pass.name())))
+            Input::zeros(kind, self.warning(format!("iChannel{number} of {} is zeros: {why}", pass.name())))
         });
         let input = match &*channel.sampler.filter {
             "nearest" => input.with_sampling(Sampling::Nearest),

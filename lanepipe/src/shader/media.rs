@@ -3,6 +3,8 @@
 use std::io;
 use std::sync::{Mutex, PoisonError};
 
+use rayon::prelude::*;
+
 use super::Shader;
 use super::step::{Feed, Step};
 use crate::{Error, Frame, Media, MediaKind, Result, Texture};
@@ -18,12 +20,18 @@ pub(super) struct Player {
 }
 
 impl Shader {
-    /// Has `load` decode each file that the shader uses, once. Videos are left to [`play_videos`](Self::play_videos).
-    pub fn load_media<E: From<Error>>(&mut self, mut load: impl FnMut(&Media) -> Result<Texture, E>) -> Result<(), E> {
-        for media in self.media(|media, is_loaded| !is_loaded && media.kind != MediaKind::Video) {
-            self.supply(&media, &load(&media)?)?;
-        }
-        Ok(())
+    /// Has `load` decode each file that the shader uses, once, on the device's threads. Videos are left to
+    /// [`play_videos`](Self::play_videos).
+    pub fn load_media<E: From<Error> + Send>(
+        &mut self,
+        load: impl Fn(&Media) -> Result<Texture, E> + Sync,
+    ) -> Result<(), E> {
+        let files = self.media(|media, is_loaded| !is_loaded && media.kind != MediaKind::Video);
+        let textures: Vec<_> = match files.len() {
+            0 | 1 => files.iter().map(load).collect(),
+            _ => self.device.crew().pool()?.install(|| files.par_iter().map(&load).collect()),
+        };
+        files.iter().zip(textures).try_for_each(|(media, texture)| Ok(self.supply(media, &texture?)?))
     }
 
     /// Keeps `play`, and asks it for the picture of each video that the shader uses whenever another frame needs one.

@@ -77,15 +77,15 @@ fn a_video_is_asked_once_for_each_frame_that_needs_it() {
 fn a_file_is_loaded_once_and_only_if_it_is_used() {
     for (body, loads, expected) in [("c = texture(iChannel1, p);", 1, 7.0), ("", 0, 0.0)] {
         let mut shader = feedback(&Device::default(), body, Input::media(Media::new("a.png", MediaKind::Picture)));
-        let mut loaded = Vec::new();
+        let (tell, loaded) = mpsc::channel();
         for _ in 0..2 {
             let load = |media: &Media| {
-                loaded.push(media.path.clone());
+                tell.send(media.path.clone()).unwrap();
                 Ok::<_, Error>(texel(7.0))
             };
             shader.load_media(load).unwrap();
         }
-        assert_eq!((loaded.len(), red(&mut shader, 1, 0).unwrap()), (loads, expected));
+        assert_eq!((loaded.try_iter().count(), red(&mut shader, 1, 0).unwrap()), (loads, expected));
     }
 }
 
