@@ -33,7 +33,9 @@ pub fn load(media: &Media) -> Result<Texture> {
 /// Decodes a picture, whatever its name says of its format, and turns it upright.
 pub fn picture(path: &Path) -> Result<DynamicImage> {
     let decode = || {
-        let mut decoder = ImageReader::open(path)?.with_guessed_format()?.into_decoder()?;
+        let reader = ImageReader::open(path)?.with_guessed_format()?;
+        ensure!(reader.format().is_some_and(|format| format.reading_enabled()), "it is not a PNG, a JPEG or an EXR");
+        let mut decoder = reader.into_decoder()?;
         let ((width, height), limit) = (decoder.dimensions(), Frame::LONGEST_SIDE);
         ensure!(width.max(height) <= limit, "{width}x{height} is past the limit of {limit} pixels on a side");
         let orientation = decoder.orientation()?;

@@ -129,6 +129,8 @@ fn damaged_media_are_named() {
     sandbox.write("text.png", "<html>");
     sandbox.write("cut.bin", &volume(&[1, 2, 3])[..22]);
     sandbox.write("odd.bin", [9; 40]);
+    sandbox.write("a.bmp", "BM");
+    sandbox.run("render a.glsl -o - --channel0 a.bmp").ends(1, "not a PNG, a JPEG or an EXR");
     for name in ["cut.png", "text.png", "cut.bin", "odd.bin", "gone.png", "."] {
         sandbox.run(&format!("render a.glsl -o - --channel0 {name}")).ends(1, &format!("cannot read {name}: "));
     }

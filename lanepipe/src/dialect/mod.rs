@@ -19,11 +19,11 @@ pub(crate) const CHANNELS: usize = 4;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Dialect {
-    /// `main()`, with the uniforms and buffers of glslViewer if it declares them.
+    /// `main()`, with the uniforms and buffers of glslViewer if it declares them. Textures are linear and repeat.
     Plain,
-    /// `mainImage(out vec4, vec2)`, as on Shadertoy.
+    /// `mainImage(out vec4, vec2)`, as on Shadertoy. Textures have mipmaps and repeat.
     Shadertoy,
-    /// `vec4 transition(vec2)`, as in GL Transitions.
+    /// `vec4 transition(vec2)`, as in GL Transitions. Textures are linear and clamped.
     Transition,
 }
 
