@@ -1,4 +1,19 @@
 //! The GLSL front end. Internal to lanepipe, with no stable interface.
+//!
+//! A text goes through [`preprocess()`], [`check`] and [`link`] to a typed [`tree`], which [`lower`] makes into IR. Each
+//! step adds to one [`Diagnostics`], and its result is of use only if there is no error.
+//!
+//! ```
+//! use lanepipe_frontend::{Diagnostics, Sources, check, link, preprocess, tree::ShaderStage};
+//!
+//! let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+//! let text = sources.add("white.frag", "void main() { gl_FragColor = vec4(1.0); }");
+//! let tokens = preprocess(&mut sources, &[text], &Default::default(), &mut diagnostics);
+//! let unit = check(&tokens, ShaderStage::Fragment, true, &mut diagnostics);
+//! let unit = link(vec![unit], &mut diagnostics);
+//! assert!(!diagnostics.has_errors());
+//! assert!(unit[unit.global("gl_FragColor").unwrap()].written);
+//! ```
 
 mod check;
 pub mod constant;

@@ -23,12 +23,8 @@ impl Checker<'_> {
             Some(Meaning::Functions) => format!("`{name}` is a function, not a value"),
             None => match self.builtin_variable(name, span) {
                 Some(variable) => return variable,
-                None if self.diagnostics.is_full() => return Err(Reported),
                 None => {
-                    let variables =
-                        self.scopes.visible().filter(|(_, meaning)| matches!(meaning, Meaning::Variable(_)));
-                    let names = variables.map(|(symbol, _)| self.spelling(symbol));
-                    let hint = suggest::hint(name, names.chain(super::builtin_variables::names()));
+                    let hint = self.variable_hint(symbol);
                     self.scopes.bind(symbol, Meaning::Unknown);
                     format!("`{name}` is not declared{hint}")
                 }

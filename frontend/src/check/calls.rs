@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
+use super::Checker;
 use super::expression::{Checked, Reported};
 use super::functions::ParameterTypes;
 use super::scopes::Meaning;
-use super::{Checker, suggest};
 use crate::language::Feature;
 use crate::parse::syntax::{Brackets, TypeName};
 use crate::parse::words::type_keyword;
@@ -201,10 +201,7 @@ impl Checker<'_> {
             if let Some(first) = builtins.first() {
                 return self.fail(span, self.language.lacks(first.feature, &format!("`{name}`")));
             }
-            let functions = self.scopes.visible().filter(|(_, meaning)| matches!(meaning, Meaning::Functions));
-            let names =
-                functions.map(|(symbol, _)| self.spelling(symbol)).chain(signatures::names().map(|name| name as &str));
-            return self.fail(span, format!("no function `{name}` is declared{}", suggest::hint(name, names)));
+            return self.fail(span, format!("no function `{name}` is declared{}", self.function_hint(symbol)));
         }
         candidates.sort_by_key(|candidate| {
             let differs =

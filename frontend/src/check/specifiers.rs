@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
+use super::Checker;
 use super::expression::{Checked, Reported};
 use super::qualifiers::Site;
 use super::scopes::Meaning;
-use super::{Checker, suggest};
 use crate::language::Feature;
 use crate::parse::syntax::{ArraySuffix, BaseType, Declarator, Name, TypeName, TypeSpecifier, Variables};
 use crate::parse::words::{type_feature, type_keyword};
@@ -64,10 +64,7 @@ impl Checker<'_> {
 
     fn unknown_type(&mut self, symbol: Symbol, span: Span) -> Type {
         if !self.diagnostics.is_full() {
-            let structs = self.scopes.visible().filter(|(_, meaning)| matches!(meaning, Meaning::Struct(_)));
-            let names = structs.map(|(symbol, _)| self.spelling(symbol)).chain(["float", "int", "bool", "sampler2D"]);
-            let name = self.spelling(symbol);
-            self.error(span, format!("no type `{name}` is declared{}", suggest::hint(name, names)));
+            self.error(span, format!("no type `{}` is declared{}", self.spelling(symbol), self.type_hint(symbol)));
             self.scopes.bind(symbol, Meaning::Unknown);
         }
         Type::Error

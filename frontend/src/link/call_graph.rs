@@ -1,8 +1,8 @@
 //! The call graph: no recursion, and a bound on the variables of one invocation.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 
-use crate::tree::{FunctionId, Storage, Unit, VariableId};
+use crate::tree::{ExprKind, Function, FunctionId, StmtKind, Storage, Unit, VariableId};
 use crate::{Diagnostics, limits};
 
 #[derive(Clone, Copy, Default)]
@@ -68,15 +68,41 @@ pub fn check_calls(unit: &Unit, diagnostics: &mut Diagnostics) {
 }
 
 /// Reports each function that `main` or an initialiser reaches, but that has no body.
-pub fn check_definitions(unit: &Unit, main: FunctionId, diagnostics: &mut Diagnostics) {
-    let mut reached = SecondaryMap::<FunctionId, bool>::new();
-    let mut calls: Vec<_> = unit[main].calls.iter().chain(&unit.initializer_calls).rev().collect();
-    while let Some(&(callee, span)) = calls.pop() {
-        if !std::mem::replace(&mut reached[callee], true) {
-            if unit[callee].body.is_none() {
-                diagnostics.error(span, format!("`{}` is declared but never defined", unit[callee].name));
+///
+/// As in drivers, a call does not count if constant conditions rule it out.
+pub fn check_definitions(unit: &mut Unit, main: FunctionId, diagnostics: &mut Diagnostics) {
+    if unit.functions.values().all(|function| function.body.is_some()) {
+        return;
+    }
+    empty_dead_branches(unit);
+    let mut called = EntitySet::new();
+    let mut stmts: Vec<_> = unit.initializers().chain(unit[main].body).collect();
+    while let Some(stmt) = stmts.pop() {
+        for expr in unit.expressions_in(stmt) {
+            if let ExprKind::Call(callee, _) = unit[expr].kind
+                && called.insert(callee)
+            {
+                let Function { name, body, .. } = &unit[callee];
+                match body {
+                    Some(body) => stmts.push(*body),
+                    None => diagnostics.error(unit[expr].span, format!("`{name}` is declared but never defined")),
+                }
             }
-            calls.extend(unit[callee].calls.iter().rev());
         }
     }
+}
+
+fn empty_dead_branches(unit: &mut Unit) {
+    let mut dead = Vec::new();
+    for stmt in unit.stmts.values() {
+        let StmtKind::If { arms, otherwise } = &stmt.kind else { continue };
+        let mut decided = false;
+        for arm in arms {
+            let holds = unit.constant(arm.condition).map(|words| words != [0]);
+            dead.extend((decided || holds == Some(false)).then_some(arm.body));
+            decided |= holds == Some(true);
+        }
+        dead.extend(otherwise.filter(|_| decided));
+    }
+    dead.into_iter().for_each(|stmt| unit.stmts[stmt].kind = StmtKind::Empty);
 }

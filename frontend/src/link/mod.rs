@@ -19,7 +19,7 @@ use crate::{Diagnostics, Span};
 ///
 /// If there is no unit.
 pub fn link(mut units: Vec<Unit>, diagnostics: &mut Diagnostics) -> Unit {
-    let unit = if units.len() == 1 {
+    let mut unit = if units.len() == 1 {
         units.remove(0)
     } else {
         let unit = merge::merge(units, diagnostics);
@@ -28,7 +28,7 @@ pub fn link(mut units: Vec<Unit>, diagnostics: &mut Diagnostics) -> Unit {
         unit
     };
     match unit.main() {
-        Some(main) => call_graph::check_definitions(&unit, main, diagnostics),
+        Some(main) => call_graph::check_definitions(&mut unit, main, diagnostics),
         None => diagnostics.error(Span::default(), format!("the {} shader has no `main`", unit.stage)),
     }
     outputs::check_locations(&unit, diagnostics);

@@ -5,7 +5,7 @@
 //! - Operands have exactly the types that their operator or function takes: each conversion is a node.
 //! - Every constant expression is an [`ExprKind::Constant`], each use of a `const` variable included.
 //! - Chains of operators are as deep as they are long, so recursion over them goes through [`lanepipe_ir::with_stack`].
-//! - No function that is called is recursive, and after linking each has a body.
+//! - No function is recursive, and after linking each that `main` or an initialiser reaches has a body.
 
 mod arrays;
 mod builtin;
@@ -105,6 +105,11 @@ impl Unit {
     /// The definition of `main`.
     pub fn main(&self) -> Option<FunctionId> {
         self.functions.iter().find(|(_, f)| f.name == "main" && f.body.is_some()).map(|(id, _)| id)
+    }
+
+    /// The statements that initialise globals, in the order in which they run.
+    pub fn initializers(&self) -> impl Iterator<Item = StmtId> {
+        self.items.iter().filter_map(|&item| if let Item::Initializer(stmt) = item { Some(stmt) } else { None })
     }
 
     /// The variables at global scope, in the order of declaration.

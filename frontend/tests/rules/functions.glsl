@@ -19,7 +19,7 @@ float l(int) { return 1; } // strict: a parameter needs a name // strict: does n
 void m() {
     void declared(); // strict: a function cannot be declared inside another
     void defined() {} // error: a function cannot be defined inside another
-    later(); // error: no function `later` is declared
+    later(); // error: no function `later` is declared; it must be declared before it is used
 }
 void later() {}
 

@@ -17,7 +17,13 @@ void f() {}
 
 //- vertex 130
 void f();
-void main() { f(); } // error: `f` is declared but never defined
+void ruled_out();
+void main() {
+    if (sqrt(4.0) != 2.0) ruled_out();
+    else if (gl_VertexID == 0) f(); // error: `f` is declared but never defined
+    else if (true) return;
+    else ruled_out();
+}
 
 //- vertex 130
 uniform float type, storage, value = 1.0;

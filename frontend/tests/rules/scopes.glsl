@@ -10,6 +10,8 @@ float shade(Light light) {
     Lihgt other; // error: no type `Lihgt` is declared; did you mean `Light`?
     light.directon; // error: did you mean `direction`?
     normalise(light.direction); // error: did you mean `normalize`?
+    float3 color; // error: GLSL has `vec3`
+    bitCount(1); // error: came after GLSL 3.30
     shade + 1.0; // error: `shade` is a function, not a value
     Light + 1.0; // error: `Light` is a type, not a value
     radius x; // error: `radius` is not a type
