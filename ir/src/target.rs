@@ -1,6 +1,6 @@
 //! The machine that code is generated for.
 
-use target_lexicon::{Aarch64Architecture, Architecture};
+use target_lexicon::{Aarch64Architecture, Architecture, BinaryFormat};
 
 use crate::PointerWidth;
 pub use target_lexicon::Triple;
@@ -231,7 +231,9 @@ fn parse_triple(text: &str) -> Result<Triple, TargetError> {
         }
         _ => false,
     };
-    full.parse().ok().filter(is_supported).ok_or_else(|| TargetError::Triple(text.into()))
+    // LLVM crashes on a format that the architecture lacks.
+    let has_format = |triple: &Triple| !matches!(triple.binary_format, BinaryFormat::Wasm | BinaryFormat::Xcoff);
+    full.parse().ok().filter(is_supported).filter(has_format).ok_or_else(|| TargetError::Triple(text.into()))
 }
 
 #[cfg(test)]
@@ -255,8 +257,10 @@ mod tests {
     }
 
     #[test]
-    fn other_architectures_are_refused() {
-        for triple in ["riscv64-linux-gnu", "x86_64-unknown-linux-gnux32", "aarch64_be", "", "-"] {
+    fn other_architectures_and_formats_are_refused() {
+        for triple in
+            ["riscv64-linux-gnu", "x86_64-unknown-linux-gnux32", "aarch64_be", "x86_64-unknown-none-wasm", "", "-"]
+        {
             assert_eq!(Target::new(Some(triple), None), Err(TargetError::Triple(triple.into())));
         }
     }

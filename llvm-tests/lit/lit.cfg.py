@@ -18,7 +18,6 @@ config.test_exec_root = params["output"]
 config.environment["PATH"] = tools + os.pathsep + os.environ["PATH"]
 
 
-
 def only(function: str) -> str:
     """A filter that keeps one function of LLVM's IR or of assembly."""
     return f"sed -nE '/^(define.*@)?{function}[:(]/,/^([}}]|.Lfunc_end)/p'"

@@ -125,6 +125,9 @@ pub fn emit(source: &Source, what: Emit, options: &EmitOptions) -> Result<Emitte
 
     let mut wrapped = Wrapped::new(&[source], &setting)?;
     match what {
+        Emit::Preprocessed if options.hash_names => {
+            return Err(invalid("names cannot be hashed in preprocessed text, which has no declarations yet"));
+        }
         Emit::Preprocessed => {
             let bytes = wrapped.preprocessed.display(&wrapped.compilation.sources).to_string().into();
             return Ok(Emitted { bytes, warnings: wrapped.compilation.verdict()? });

@@ -26,6 +26,14 @@ fn is_word(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || letter == '_'
 }
 
+/// Whether C may have a meaning for `name`: a listed word, one like `_Bool`, or a macro like `SIZE_MAX`.
+fn is_reserved(name: &str) -> bool {
+    let is_keyword = name.strip_prefix('_').is_some_and(|rest| rest.starts_with(char::is_uppercase));
+    let is_macro = !name.contains(char::is_lowercase)
+        && (name.starts_with("LANEPIPE_") || ["_MIN", "_MAX", "_WIDTH"].iter().any(|end| name.ends_with(end)));
+    !name.ends_with('_') && (is_keyword || is_macro || RESERVED.split(' ').any(|word| word == name))
+}
+
 /// The names that one C scope has handed out.
 #[derive(Default)]
 pub(super) struct Scope(FxHashSet<String>);
@@ -34,7 +42,7 @@ impl Scope {
     /// `wanted`, with `_` for its punctuation, and more at its end while it is taken or reserved.
     pub fn name(&mut self, wanted: &str) -> String {
         let mut name = wanted.replace(']', "").replace(|letter| !is_word(letter), "_");
-        while RESERVED.split(' ').any(|word| word == name) || !self.0.insert(name.clone()) {
+        while is_reserved(&name) || !self.0.insert(name.clone()) {
             name.push('_');
         }
         name
@@ -50,6 +58,8 @@ mod tests {
         let mut scope = Scope::default();
         let names = ["char_", "char", "maps[1].a", "maps_1_a"].map(|wanted| scope.name(wanted));
         assert_eq!(names, ["char_", "char__", "maps_1_a", "maps_1_a_"]);
+        let names = ["_Bool", "SIZE_MAX", "LANEPIPE_ABI", "x_MAX"].map(|wanted| scope.name(wanted));
+        assert_eq!(names, ["_Bool_", "SIZE_MAX_", "LANEPIPE_ABI_", "x_MAX"]);
     }
 
     #[test]

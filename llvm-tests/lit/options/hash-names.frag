@@ -3,6 +3,7 @@
 // RUN: %fixed --emit header --hash-names | FileCheck %s --implicit-check-not=secret
 // RUN: %fixed --emit ir --hash-names | FileCheck %s --implicit-check-not=secret
 // RUN: %fixed --emit scalar-ir --hash-names | FileCheck %s --implicit-check-not=secret
+// RUN: not %fixed --emit preprocessed --hash-names
 // CHECK: webgl_{{[0-9a-f]+}}
 struct secret_type { float secret_field; };
 uniform secret_type secret_value;
