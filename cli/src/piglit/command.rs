@@ -48,6 +48,7 @@ pub(super) enum Command {
         rect: [f32; 4],
         in_pixels: bool,
         texture_rect: Option<[f32; 4]>,
+        instances: u32,
     },
     DrawArrays {
         topology: Topology,
@@ -82,6 +83,8 @@ pub(super) enum Pattern {
     Stripes,
     Quadrants([u32; 2]),
     Octants,
+    /// One colour for each layer of an array.
+    Layers(Shape),
     Checkerboard([u32; 2], [[f32; 4]; 2]),
     MipTree,
     DepthRamp(Shape),
@@ -154,9 +157,13 @@ pub(super) fn parse(line: &str) -> Result<Option<Command>, Outcome> {
         }
         ["texture", "rgbw", "3D", ..] => Command::Texture { unit: unit(after(3))?, pattern: Pattern::Octants },
         ["texture", "rgbw", "1D", ..] => Command::Texture { unit: unit(after(3))?, pattern: Pattern::Stripes },
+        ["texture", "rgbw", kind @ ("1DArray" | "2DArray"), ..] => {
+            Command::Texture { unit: unit(after(3))?, pattern: Pattern::Layers(shape(kind, after(4))?) }
+        }
         ["texture", kind, ..] => Command::Texture { pattern: pattern(kind, after(3))?, unit: unit(after(2))? },
         ["texparameter", _target, name, value] => Command::TextureParameter(parameter(name, value)?),
-        ["draw", "rect", ref rest @ ..] => draw_rect(rest)?,
+        ["draw", "rect", ref rest @ ..] => draw_rect(rest, 1)?,
+        ["draw", "instanced", "rect", _, ref rest @ ..] => draw_rect(rest, after(3).integers::<_, 1>()?[0])?,
         ["draw", "arrays", "instanced", mode, ..] => {
             let [first, count, instances] = after(4).integers()?;
             Command::DrawArrays { topology: look_up(TOPOLOGIES, mode)?, first, count, instances }
@@ -182,7 +189,7 @@ pub(super) fn parse(line: &str) -> Result<Option<Command>, Outcome> {
     }))
 }
 
-fn draw_rect(words: &[&str]) -> Result<Command, Outcome> {
+fn draw_rect(words: &[&str], instances: u32) -> Result<Command, Outcome> {
     let in_pixels = words.first() == Some(&"ortho");
     let numbers = Words(words).after(in_pixels.into());
     let (numbers, texture_rect) = match numbers.0 {
@@ -190,7 +197,7 @@ fn draw_rect(words: &[&str]) -> Result<Command, Outcome> {
         ["patch", ..] => return unknown("patch"),
         _ => (numbers, None),
     };
-    Ok(Command::DrawRect { rect: numbers.floats()?, in_pixels, texture_rect })
+    Ok(Command::DrawRect { rect: numbers.floats()?, in_pixels, texture_rect, instances })
 }
 
 fn probe(area: Area, channels: &str, values: Words) -> Result<Command, Outcome> {
@@ -220,11 +227,20 @@ fn pattern(kind: &str, arguments: Words) -> Result<Pattern, Outcome> {
             Pattern::Checkerboard(arguments.after(1).integers()?, colors)
         }
         ("miptree", []) => Pattern::MipTree,
-        ("shadow1D", _) => arguments.integers().map(|[width]| Pattern::DepthRamp(Shape::D1(width)))?,
-        ("shadow2D", _) => arguments.integers().map(|[w, h]| Pattern::DepthRamp(Shape::D2(w, h)))?,
-        ("shadowRect", _) => arguments.integers().map(|[w, h]| Pattern::DepthRamp(Shape::Rectangle(w, h)))?,
+        _ if let Some(kind) = kind.strip_prefix("shadow") => Pattern::DepthRamp(shape(kind, arguments)?),
         _ => return skip(format!("unknown texture `{kind} {}`", arguments.0.join(" "))),
     })
+}
+
+fn shape(kind: &str, size: Words) -> Result<Shape, Outcome> {
+    match kind {
+        "1D" => size.integers().map(|[width]| Shape::D1(width)),
+        "2D" => size.integers().map(|[width, height]| Shape::D2(width, height)),
+        "Rect" => size.integers().map(|[width, height]| Shape::Rectangle(width, height)),
+        "1DArray" => size.integers().map(|[width, layers]| Shape::D1Array(width, layers)),
+        "2DArray" => size.integers().map(|[width, height, layers]| Shape::D2Array(width, height, layers)),
+        _ => unknown(kind),
+    }
 }
 
 fn parameter(name: &str, value: &str) -> Result<Parameter, Outcome> {

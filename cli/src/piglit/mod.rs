@@ -11,7 +11,7 @@ mod textures;
 mod window;
 mod words;
 
-use lanepipe::Device;
+use lanepipe::{Device, Severity};
 pub use script::{Script, parse};
 
 /// How a test ended.
@@ -36,7 +36,11 @@ impl Outcome {
 }
 
 impl From<lanepipe::Error> for Outcome {
-    fn from(error: lanepipe::Error) -> Self {
+    fn from(mut error: lanepipe::Error) -> Self {
+        if let lanepipe::Error::Compile(diagnostics) = &mut error {
+            // The first line stands for the failure, so it must not be a warning.
+            diagnostics.retain(|diagnostic| diagnostic.severity() == Severity::Error);
+        }
         Outcome::Fail(error.to_string())
     }
 }

@@ -111,11 +111,10 @@ impl Runner<'_> {
                 Some(unit) => unit.set(parameter, self.script.has_scalar_shadows()),
                 None => return fail("there is no texture yet"),
             },
-            Command::DrawRect { rect: [x, y, w, h], in_pixels: true, texture_rect } => {
-                let rect = [x / width * 2.0 - 1.0, y / height * 2.0 - 1.0, w / width * 2.0, h / height * 2.0];
-                self.draw_rect(rect, texture_rect)?;
+            Command::DrawRect { rect: rect @ [x, y, w, h], in_pixels, texture_rect, instances } => {
+                let scaled = [x / width * 2.0 - 1.0, y / height * 2.0 - 1.0, w / width * 2.0, h / height * 2.0];
+                self.draw_rect(if in_pixels { scaled } else { rect }, texture_rect, instances)?;
             }
-            Command::DrawRect { rect, in_pixels: false, texture_rect } => self.draw_rect(rect, texture_rect)?,
             Command::DrawArrays { topology, first, count, instances } => {
                 self.draw(Draw::new(topology, first..first.saturating_add(count)).instances(instances), &[])?;
             }
@@ -138,7 +137,7 @@ impl Runner<'_> {
 
     fn query(&self, name: &str, property: &str, expected: &str) -> Result<(), Outcome> {
         let Some(Uniform { ty, len, member, .. }) =
-            self.program.declared_uniforms().find(|uniform| uniform.name == name)
+            self.program.declared_uniforms().find(|uniform| uniform.name == name.strip_suffix("[0]").unwrap_or(name))
         else {
             return fail(format!("there is no uniform `{name}`"));
         };
@@ -154,7 +153,7 @@ impl Runner<'_> {
         if seen.eq_ignore_ascii_case(expected) { Ok(()) } else { fail(format!("{property} is {seen}, not {expected}")) }
     }
 
-    fn draw_rect(&mut self, rect: [f32; 4], texture_rect: Option<[f32; 4]>) -> Result<(), Outcome> {
+    fn draw_rect(&mut self, rect: [f32; 4], texture_rect: Option<[f32; 4]>, instances: u32) -> Result<(), Outcome> {
         let corners = |[x, y, w, h]: [f32; 4]| [[x, y], [x + w, y], [x, y + h], [x + w, y + h]];
         let (positions, coordinates) = (corners(rect), corners(texture_rect.unwrap_or_default()));
         let (positions, coordinates) = (Attribute::floats(&positions), Attribute::floats(&coordinates));
@@ -164,7 +163,7 @@ impl Runner<'_> {
             ("gl_MultiTexCoord0", coordinates),
             ("piglit_texcoord", coordinates),
         ];
-        self.draw(Draw::new(Topology::TriangleStrip, 0..4), &attributes)
+        self.draw(Draw::new(Topology::TriangleStrip, 0..4).instances(instances), &attributes)
     }
 
     /// Each input takes the first it finds of: `attributes`, the vertex data, the current colour, and, at location 0,

@@ -62,6 +62,21 @@ fn a_link_error_is_neither_a_compile_error_nor_a_success() {
 }
 
 #[test]
+fn instances_sample_the_layers_of_an_array() {
+    let text = "[require]\nGLSL >= 1.40\n[vertex shader]
+        in vec4 piglit_vertex; flat out int layer;
+        void main() { layer = gl_InstanceID; gl_Position = piglit_vertex + vec4(layer, 0, 0, 0); }\n[fragment shader]
+        uniform sampler2DArray image; flat in int layer; out vec4 color;
+        void main() { color = texture(image, vec3(0, 0, layer + 1)); }\n[test]
+        uniform int image 3
+        texture rgbw 2DArray 3 (2, 2, 4)
+        draw instanced rect 2 -1 -1 1 2
+        relative probe rgb (0.2, 0.5) (0, 1, 0)
+        relative probe rgb (0.8, 0.5) (0, 0, 1)";
+    assert_eq!(verdict(text), "PASS");
+}
+
+#[test]
 fn a_file_saved_on_windows_passes_too() {
     assert_eq!(verdict(&format!("\u{feff}{TINTED}probe rgb 0 0 0 1 0\n").replace('\n', "\r\n")), "PASS");
 }

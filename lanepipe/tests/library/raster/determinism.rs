@@ -90,6 +90,33 @@ fn every_device_draws_the_same_bits() {
 }
 
 #[test]
+fn a_draw_that_threads_share_blends_in_order() {
+    let vertex = "out float shade; void main() {
+        vec3 random = fract(sin(float(gl_VertexID / 3) * vec3(1.7, 2.3, 3.1)) * 437.5);
+        gl_Position = vec4(random.xy * 2.0 - 1.0 + vec2(equal(ivec2(gl_VertexID % 3), ivec2(0, 1))) * 0.1, 0, 1);
+        shade = random.z;
+    }";
+    let state = state(|state| state.blend = Some(Blend::new(BlendFactor::SrcAlpha, BlendFactor::OneMinusSrcAlpha)));
+    // A pass draws `step` vertices.
+    let drawn = |threads, step: u32| {
+        let device = device(Backend::Cranelift, threads, None);
+        let program = link(&device, vertex, "in float shade; out vec4 color; void main() { color = vec4(shade); }");
+        let mut color = texture(SIZE, Format::R32F);
+        for first in (0..60_000).step_by(step as usize) {
+            let mut pass = Pass::new(&device, [Target::new(&mut color)], None).unwrap();
+            pass.draw(&program, &state, &Draw::new(Topology::Triangles, first..first + step)).unwrap();
+            pass.finish().unwrap();
+        }
+        color.read(0).unwrap()
+    };
+    let expected = drawn(1, 600);
+    assert!(expected.iter().filter(|&&byte| byte != 0).count() > expected.len() / 2);
+    for threads in [1, 2, 7] {
+        assert!(drawn(threads, 60_000) == expected, "{threads} threads");
+    }
+}
+
+#[test]
 fn draws_and_clears_keep_their_order_across_batches() {
     let mut color = texture([70, 1], Format::R32F);
     let mut pass = Pass::new(&DEVICE, [Target::new(&mut color)], None).unwrap();

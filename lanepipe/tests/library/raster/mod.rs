@@ -6,6 +6,7 @@ mod fragments;
 mod misuse;
 mod programs;
 mod samplers;
+mod states;
 mod targets;
 
 use std::sync::LazyLock;
