@@ -177,6 +177,7 @@ ops! {
     /// x86's `cvttps2dq`.
     FloatToInt "ftoi" 1 (a: f32) -> i32 { if a.abs() < 2_147_483_648.0 { a as i32 } else { i32::MIN } }
     IntToFloat "itof" 1 (a: i32) -> f32 { a as f32 }
+    UintToFloat "utof" 2 (a: u32) -> f32 { a as f32 }
     ToBits "tobits" 0 (a: Exact) -> u32 { a.0 }
     FromBits "frombits" 0 (a: u32) -> Exact { Exact(a) }
 }

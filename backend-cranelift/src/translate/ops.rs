@@ -98,6 +98,7 @@ impl Body<'_> {
                 self.if_less([a, limit], saturated, least)
             }
             Op::IntToFloat => ins.fcvt_from_sint(float, a),
+            Op::UintToFloat => ins.fcvt_from_uint(float, a),
             Op::ToBits => self.bitcast(int, a),
             Op::FromBits => self.bitcast(float, a),
         }

@@ -67,6 +67,7 @@ impl<'c> Unit<'_, 'c> {
             Op::Dot16 => self.dot_16(a, b),
             Op::FloatToInt => self.float_to_int(a),
             Op::IntToFloat => w.convert(Opcode::SIToFP, a, w.float()),
+            Op::UintToFloat => w.convert(Opcode::UIToFP, a, w.float()),
             Op::ToBits => w.convert(Opcode::BitCast, a, w.int(32)),
             Op::FromBits => w.convert(Opcode::BitCast, a, w.float()),
         }

@@ -20,11 +20,6 @@ const FROM_SRGB: [f32; 7] =
 /// `1.055 x^(1/2.4) - 0.055 = P(x^(1/4))` for x in [0.0031308, 1], within 3.8e-5, held to 1 at 1.
 const TO_SRGB: [f32; 5] = [-0.064_801_4, 0.197_816_55, 1.117_54, -0.329_026_16, 0.078_471_01];
 
-/// The float nearest to an unsigned integer.
-pub fn uint_to_float(x: I32<'_>) -> F32<'_> {
-    x.ushr(16).to_f32().mul_add(65_536.0, (x & 0xffff).to_f32())
-}
-
 /// `x`, truncated to an unsigned integer. A negative one wraps, as it does through `int`.
 pub fn float_to_uint(x: F32<'_>) -> I32<'_> {
     x.ge(TWO_TO_THE_31).select((x - TWO_TO_THE_31).to_i32() ^ i32::MIN, x.to_i32())

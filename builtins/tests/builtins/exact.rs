@@ -77,7 +77,7 @@ fn common_functions() {
 fn unsigned_conversions_match_rusts() {
     for b in [true, false].map(calculator) {
         for word in (0..2000).map(|index| (scatter(index)[0] * 32.0).exp2() as u32).chain([0, 1 << 31, !0xff]) {
-            assert_eq!(value(math::uint_to_float(b.u32(word))), word as f32);
+            assert_eq!(value(b.u32(word).unsigned_to_f32()), word as f32);
             assert_eq!(math::float_to_uint(b.f32(word as f32)).constant(), Some((word as f32 as u32).cast_signed()));
         }
     }

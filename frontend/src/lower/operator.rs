@@ -162,7 +162,7 @@ pub(crate) fn convert<'b>(value: &[Val<'b>], from: Type, to: Type) -> Components
         (Float, Uint) => math::float_to_uint(x.f32()).val(),
         (Float, Bool) => x.f32().ne(0.0).val(),
         (Int, Float) => x.i32().to_f32().val(),
-        (Uint, Float) => math::uint_to_float(x.i32()).val(),
+        (Uint, Float) => x.i32().unsigned_to_f32().val(),
         (Bool, Float) => x.bool().to_f32().val(),
         _ => reinterpret(x, ir_scalar(to)),
     })

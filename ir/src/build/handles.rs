@@ -217,6 +217,7 @@ methods! { I32, this:
     mul_q15(other) -> I32 = MulQ15(this, other);
     dot16(other) -> I32 = Dot16(this, other);
     to_f32() -> F32 = IntToFloat(this);
+    unsigned_to_f32() -> F32 = UintToFloat(this);
     bits_to_f32() -> F32 = FromBits(this);
 }
 
