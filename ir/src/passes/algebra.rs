@@ -6,6 +6,8 @@ use crate::{Expr, Function, Op, Operands, Scalar, Type, Value};
 const SIGN: u32 = 1 << 31;
 const ONE: u32 = 1.0_f32.to_bits();
 const MINUS_ONE: u32 = SIGN | ONE;
+/// How many blends and merges a search looks through.
+const DEEPEST_BLEND: u32 = 5;
 
 /// Orders operands that may swap: a constant goes second, and otherwise the newer value.
 pub(super) fn canonical(function: &Function, expr: Expr) -> Expr {
@@ -59,6 +61,8 @@ fn unary(out: &mut Optimiser, op: Op, a: Value) -> Option<Value> {
         (FNeg, FNeg) | (Not, Not) | (ToBits, FromBits) | (FromBits, ToBits) => of[0],
         (FAbs, FAbs) | (Floor | Ceil | Trunc | RoundEven, Floor | Ceil | Trunc | RoundEven | IntToFloat) => a,
         (FAbs, FNeg) | (FloatToInt, Trunc) => out.op(op, &of),
+        (UintToFloat, UShr) if out.function.constant(of[1])? & 31 != 0 => out.op(IntToFloat, &[a]),
+        (UintToFloat, IAnd) if out.function.constant(of[1])? & SIGN == 0 => out.op(IntToFloat, &[a]),
         (Not, FEq) => out.op(FNe, &of),
         (Not, FNe) => out.op(FEq, &of),
         (Not, INe) => out.op(IEq, &of),
@@ -156,6 +160,7 @@ fn select(out: &mut Optimiser, condition: Value, yes: Value, no: Value) -> Optio
         (Expr::Splat(uniform), ..) if !is_logic => out.select(uniform, yes, no),
         (_, Expr::Select(same, inner, _), _) if same == condition => out.select(condition, inner, no),
         (_, _, Expr::Select(same, _, inner)) if same == condition => out.select(condition, yes, inner),
+        _ if differs_only_where(out, condition, [yes, no], DEEPEST_BLEND) => yes,
         (Expr::Op(Op::FLt, of), ..) if compares(of, yes, no) => out.op(Op::FMin, &[yes, no]),
         (Expr::Op(Op::FLt, of), ..) if compares(of, no, yes) => out.op(Op::FMax, &[yes, no]),
         (_, Expr::Const(1), _) if is_logic => out.op(Op::Or, &[condition, no]),
@@ -164,6 +169,28 @@ fn select(out: &mut Optimiser, condition: Value, yes: Value, no: Value) -> Optio
             let elsewhere = out.op(Op::Not, &[condition]);
             out.op(Op::And, &[elsewhere, no])
         }
+        // An assignment under two conditions needs one blend, and its neighbours share the joined condition.
+        (_, Expr::Select(inner, new, old), _) if old == no && out.ty(inner) == out.ty(condition) => {
+            let both = out.op(Op::And, &[condition, inner]);
+            out.select(both, new, no)
+        }
         _ => return None,
     })
+}
+
+/// Whether `new` is sure to equal `old` outside `mask`, because each blend that made it was under a part of `mask`.
+fn differs_only_where(out: &Optimiser, mask: Value, [new, old]: [Value; 2], depth: u32) -> bool {
+    let holds_for = |value| differs_only_where(out, mask, [value, old], depth - 1);
+    new == old
+        || depth > 0
+            && match out.expr(new) {
+                Expr::Select(inner, _, rest) => implies(out, inner, mask, depth) && holds_for(rest),
+                Expr::Param => out.sources(new).is_some_and(|sources| sources.into_iter().all(holds_for)),
+                _ => false,
+            }
+}
+
+fn implies(out: &Optimiser, narrow: Value, wide: Value, depth: u32) -> bool {
+    let by_part = |parts: Operands| parts.iter().any(|&part| implies(out, part, wide, depth - 1));
+    narrow == wide || depth > 0 && made_by(out, Op::And, narrow).is_some_and(by_part)
 }

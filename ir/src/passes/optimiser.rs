@@ -32,6 +32,8 @@ pub(super) struct Optimiser<'m> {
     history: Vec<ValueData>,
     marks: Vec<usize>,
     arrivals: SecondaryMap<Label, Arrivals>,
+    /// What the two arms pass to each parameter of an `if` that has no other way to its end.
+    sources: FxHashMap<Value, [Value; 2]>,
 }
 
 impl Deref for Optimiser<'_> {
@@ -54,7 +56,8 @@ impl<'m> Optimiser<'m> {
         let mut emitter = Emitter::new(name);
         emitter.function.values.reserve(values);
         let visible = FxHashMap::with_capacity_and_hasher(values, Default::default());
-        Optimiser { module, emitter, visible, history: vec![], marks: vec![], arrivals: SecondaryMap::new() }
+        let (arrivals, sources) = Default::default();
+        Optimiser { module, emitter, visible, history: vec![], marks: vec![], arrivals, sources }
     }
 
     pub fn finish(self) -> Function {
@@ -67,6 +70,11 @@ impl<'m> Optimiser<'m> {
 
     pub fn expr(&self, value: Value) -> Expr {
         self.function[value].expr
+    }
+
+    /// The two values that `param` may be, if it is the result of a plain `if`.
+    pub fn sources(&self, param: Value) -> Option<[Value; 2]> {
+        self.sources.get(&param).copied()
     }
 
     /// A value with the bits of `expr`.
@@ -202,6 +210,12 @@ impl<'m> Optimiser<'m> {
                 self.splice(stmts);
                 return args;
             }
+        }
+        if let [Some(yes), Some(no)] = arms.each_ref().map(|arm| arm.jump.as_ref().filter(|jump| jump.label == label))
+            && self.arrivals[label].count == 2
+        {
+            let pairs = yes.args.iter().zip(&no.args).map(|(&yes, &no)| [yes, no]);
+            self.sources.extend(self.emitter.function.labels[label].iter().copied().zip(pairs));
         }
         self.construct(label, Stmt::If { label, condition, arms: Box::new(arms) })
     }

@@ -131,8 +131,13 @@ impl<'m> Masker<'_, 'm> {
     }
 
     fn block(&mut self, block: &'m Block) -> Block {
+        self.block_after(block, |_| ())
+    }
+
+    fn block_after(&mut self, block: &'m Block, opening: impl FnOnce(&mut Self)) -> Block {
         let was_idle = self.may_be_idle;
         self.out.open();
+        opening(self);
         self.contents(block);
         self.may_be_idle = was_idle;
         self.out.close()
@@ -166,15 +171,15 @@ impl<'m> Masker<'_, 'm> {
 
     /// Translates the construct at `label` with `emit`, which is given the new label and returns what arrives there.
     fn construct(&mut self, label: Label, emit: impl FnOnce(&mut Self, Label) -> Vec<Value>) -> Vec<Value> {
-        let types = self.types(label);
+        let (types, entered) = (self.types(label), self.active());
         if !self.diverges(label) {
             let target = self.out.label(types);
             self.open.push(Open { source: label, target, parking: None });
             let results = emit(self, target);
             self.open.pop();
+            self.keep_mask(label, entered);
             return results;
         }
-        let entered = self.active();
         let accumulators: Vec<_> = types.iter().map(|&ty| self.local(ty, Expr::Undef)).collect();
         let arrived = self.leaky.contains(label).then(|| self.local(MASK, Expr::Const(0)));
         let target = self.out.label([]);
@@ -187,6 +192,13 @@ impl<'m> Masker<'_, 'm> {
         accumulators.into_iter().zip(types).map(|(accumulator, ty)| self.load(accumulator, ty)).collect()
     }
 
+    /// Restates the mask where no lane can have left since the construct began, which spares merging it.
+    fn keep_mask(&mut self, label: Label, entered: Value) {
+        if !self.diverges(label) && !self.leaky.contains(label) {
+            self.store(self.mask, entered);
+        }
+    }
+
     fn scope(&mut self, label: Label, body: &'m Block) -> Vec<Value> {
         self.construct(label, |this, target| {
             let body = this.block(body);
@@ -195,12 +207,12 @@ impl<'m> Masker<'_, 'm> {
     }
 
     fn repeat(&mut self, label: Label, next: Label, inits: &[Value], body: &'m Block) -> Vec<Value> {
-        let inits = self.args(next, inits);
+        let (inits, entered) = (self.args(next, inits), self.active());
         self.construct(label, |this, target| {
             let new_next = this.out.label(this.types(next));
             this.nexts[next] = Some(new_next);
             this.values.bind(&this.source.labels[next], &this.out.function.labels[new_next]);
-            let body = this.block(body);
+            let body = this.block_after(body, |this| this.keep_mask(label, entered));
             this.out.construct(target, Stmt::Loop { label: target, next: new_next, inits, body })
         })
     }
