@@ -19,6 +19,7 @@ mod simplify;
 mod split;
 mod transpose;
 
+pub use analysis::cost::module_size;
 pub use dead::remove_dead_code;
 pub use globals::pass_globals;
 pub use inline::inline;
@@ -45,8 +46,6 @@ pub struct Machine {
     pub lanes: Option<u32>,
     /// The most lanes that the passes may choose.
     pub most_lanes: u32,
-    /// The most registers that the passes may choose for one value.
-    pub most_parts: u32,
     /// The size, in operations, up to which a program has all its calls inlined.
     pub inline_budget: u32,
     /// The size, in operations, up to which a loop is unrolled.
@@ -62,7 +61,6 @@ impl Machine {
             has_rounding: target.has_rounding(),
             lanes: None,
             most_lanes: 64,
-            most_parts: 4,
             inline_budget: 1500,
             unroll_budget: 100,
         }
@@ -70,7 +68,7 @@ impl Machine {
 
     /// For the soonest code on `target`, in 128-bit registers.
     pub fn soonest(target: &Target) -> Self {
-        Machine { register_lanes: 4, most_parts: 2, inline_budget: 0, unroll_budget: 30, ..Machine::fastest(target) }
+        Machine { register_lanes: 4, inline_budget: 0, unroll_budget: 30, ..Machine::fastest(target) }
     }
 }
 

@@ -1,8 +1,8 @@
 //! Copies a module's functions through the [`Optimiser`], inlining and unrolling on the way.
 
 use cranelift_entity::packed_option::PackedOption;
-use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, SecondaryMap};
-use rustc_hash::FxHashMap;
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::analysis::usage::{Usage, access, usage};
 use super::analysis::{cost, trips::trips};
@@ -26,11 +26,21 @@ pub fn unroll(module: &mut Module, budget: u32) {
     rewrite(module, &Plan { unroll_budget: budget, ..Plan::default() });
 }
 
+/// Names a call for as long as its function is not edited.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct CallSite(*const Stmt);
+
+impl CallSite {
+    pub fn of(call: &Stmt) -> Self {
+        CallSite(call)
+    }
+}
+
 /// What to do beyond simplifying.
 #[derive(Default)]
 pub(super) struct Plan {
-    /// The functions whose calls are replaced by their bodies.
-    pub inlined: EntitySet<FunctionId>,
+    /// The calls that are replaced by their callee's body.
+    pub inlined: FxHashSet<CallSite>,
     /// Whether a function that stays is copied for constant arguments.
     pub specialise: bool,
     pub unroll_budget: u32,
@@ -225,7 +235,9 @@ impl<'a, 'm> Copy<'a, 'm> {
                 let copy = self.out.value(source[value].ty, expr);
                 return self.values.bind(&[value], &[copy]);
             }
-            Stmt::Call { callee, ref args, ref results } => (results, self.call(callee, args, results)),
+            Stmt::Call { callee, ref args, ref results } => {
+                (results, self.call(CallSite::of(stmt), callee, args, results))
+            }
             Stmt::If { label, condition, ref arms } => (&source.labels[label], self.branch(label, condition, arms)),
             Stmt::Scope { label, ref body } => (&source.labels[label], self.scope(label, body)),
             Stmt::Loop { label, next, ref inits, ref body } => {
@@ -251,9 +263,9 @@ impl<'a, 'm> Copy<'a, 'm> {
         self.values.bind(defined, &values);
     }
 
-    fn call(&mut self, callee: FunctionId, args: &[Value], results: &[Value]) -> Vec<Value> {
+    fn call(&mut self, site: CallSite, callee: FunctionId, args: &[Value], results: &[Value]) -> Vec<Value> {
         let args = self.all(args);
-        if self.rewriter.plan.inlined.contains(callee) {
+        if self.rewriter.plan.inlined.contains(&site) {
             let called = &self.rewriter.module.functions[callee];
             return Copy::new(self.rewriter, self.out, called, &args, false).scope(called.exit, &called.body);
         }

@@ -1,4 +1,5 @@
 //! The IR's tests, which start from its text form.
 
+mod inline;
 mod passes;
 mod verify;

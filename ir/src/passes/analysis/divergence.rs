@@ -7,7 +7,7 @@ use cranelift_entity::SecondaryMap;
 
 use super::graph::{Graph, Node};
 use super::usage::{Usage, usage};
-use crate::{Block, Expr, FunctionId, Label, Module, Stmt, Value, Variable, with_stack};
+use crate::{Block, Expr, FunctionId, Label, Module, Root, Stmt, Value, Variable, with_stack};
 
 /// The variation that follows from the sources given so far.
 pub struct Divergence {
@@ -27,6 +27,16 @@ impl Divergence {
                 .construct(function.exit, [&function.body]);
         }
         divergence
+    }
+
+    /// Finds what is not *steady*: the same for a whole draw.
+    pub fn over_draw(module: &Module) -> Self {
+        Divergence::new(module, |expr| match *expr {
+            Expr::Get(variable, _) => module.variables[variable].table.is_none(),
+            Expr::Root(root) => matches!(root, Root::Job | Root::Stop),
+            Expr::Geometry(_) | Expr::Derivative(..) | Expr::Read(_) | Expr::ReadBlock(..) => true,
+            _ => false,
+        })
     }
 
     pub fn make_varying(&mut self, function: FunctionId, value: Value) {

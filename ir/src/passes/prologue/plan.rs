@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::passes::analysis::divergence::Divergence;
 use crate::passes::analysis::{cost, trips::trips};
-use crate::{Block, Expr, Function, FunctionId, Label, Module, Root, Scalar, Stmt, Value, with_stack};
+use crate::{Block, Function, FunctionId, Label, Module, Scalar, Stmt, Value, with_stack};
 
 /// The most rows of a table, for a loop together with those around it.
 const MOST_ROWS: u32 = 1024;
@@ -29,12 +29,7 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(module: &Module) -> Self {
-        let unsteady = Divergence::new(module, |expr| match *expr {
-            Expr::Get(variable, _) => module.variables[variable].table.is_none(),
-            Expr::Root(root) => matches!(root, Root::Job | Root::Stop),
-            Expr::Geometry(_) | Expr::Derivative(..) | Expr::Read(_) | Expr::ReadBlock(..) => true,
-            _ => false,
-        });
+        let unsteady = Divergence::over_draw(module);
         let mut plan =
             Plan { unsteady, trips: FxHashMap::default(), origins: FxHashMap::default(), kept: SecondaryMap::new() };
         for (id, function) in module.functions.iter().rev() {
