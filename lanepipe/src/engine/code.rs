@@ -34,15 +34,22 @@ impl Goal {
         Ok(Code::new(&module, code.entry(), code.prologue(), Box::new(code)))
     }
 
-    #[cfg(feature = "llvm")]
     pub fn llvm(&self, module: Module) -> Result<Code> {
-        let module = self.vectorise(module, Machine::fastest(&self.target))?;
-        let code = lanepipe_backend_llvm::compile(&module, &self.target).map_err(backend_error)?;
-        Ok(Code::new(&module, code.entry(), code.prologue(), Box::new(code)))
+        self.finish_with_llvm(&self.vectorise_for_llvm(module)?)
+    }
+
+    pub fn vectorise_for_llvm(&self, module: Module) -> Result<Module> {
+        self.vectorise(module, Machine::fastest(&self.target))
+    }
+
+    #[cfg(feature = "llvm")]
+    pub fn finish_with_llvm(&self, module: &Module) -> Result<Code> {
+        let code = lanepipe_backend_llvm::compile(module, &self.target).map_err(backend_error)?;
+        Ok(Code::new(module, code.entry(), code.prologue(), Box::new(code)))
     }
 
     #[cfg(not(feature = "llvm"))]
-    pub fn llvm(&self, _: Module) -> Result<Code> {
+    pub fn finish_with_llvm(&self, _: &Module) -> Result<Code> {
         Err(Error::Unsupported("this build has no LLVM back end".into()))
     }
 }
@@ -55,6 +62,8 @@ fn backend_error(error: impl ToString) -> Error {
 pub(super) struct Code {
     entry: usize,
     prologue: Option<usize>,
+    /// See [`passes::module_size`].
+    pub size: u32,
     pub scratch_size: usize,
     stack_size: usize,
     _memory: Box<dyn Send + Sync>,
@@ -66,7 +75,14 @@ impl Code {
         let types = module.functions.values().flat_map(|function| function.values.values().map(|value| value.ty));
         let spills: usize = types.map(|ty: Type| module.element_size(ty).max(size_of::<usize>())).sum();
         let stack_size = BASE_STACK + 256 * module.functions.len() + spills;
-        Code { entry, prologue, scratch_size: module.scratch().1, stack_size, _memory: memory }
+        Code {
+            entry,
+            prologue,
+            size: passes::module_size(module),
+            scratch_size: module.scratch().1,
+            stack_size,
+            _memory: memory,
+        }
     }
 
     /// Runs the prologue, and gives its status.

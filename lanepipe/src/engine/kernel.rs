@@ -45,7 +45,8 @@ impl Kernel {
             Backend::Auto if cfg!(feature = "llvm") => {
                 let start = Instant::now();
                 let code = goal.cranelift(module.clone())?;
-                Engine::Compiled { code, upgrade: Some(Box::new(Upgrade::new(module, goal, start.elapsed()))) }
+                let upgrade = Upgrade::new(module, goal, start.elapsed(), code.size);
+                Engine::Compiled { code, upgrade: Some(Box::new(upgrade)) }
             }
             Backend::Auto | Backend::Cranelift => Engine::Compiled { code: goal.cranelift(module)?, upgrade: None },
         };

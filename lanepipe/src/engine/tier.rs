@@ -1,37 +1,48 @@
 //! The move from Cranelift's code to LLVM's, which a background thread compiles once that seems to pay.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, Once, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, Once, OnceLock, RwLock};
 use std::time::Duration;
 
-use lanepipe_ir::{Builder, Module};
+use lanepipe_ir::{Builder, Form, Module, passes};
 
 use super::code::{Code, Goal};
 
-/// LLVM's time to compile is about this, plus this many times Cranelift's. Taking Cranelift's time as the measure
+/// LLVM takes about this many times as long as Cranelift for each instruction. Taking Cranelift's time as the measure
 /// makes the estimate fit the machine.
-const LLVM_START: Duration = Duration::from_millis(5);
-const LLVM_SLOWNESS: u32 = 10;
+const LLVM_SLOWNESS: f64 = 7.0;
+/// The compiler takes a core from the drawing, and its code is not infinitely fast. So the work left must exceed its
+/// time by this factor.
+const MARGIN: f64 = 1.3;
 
 /// LLVM's code for a kernel, if and when there is any.
 pub(super) struct Upgrade {
+    goal: Goal,
     /// Taken when the compiler starts.
-    source: Mutex<Option<(Module, Goal)>>,
+    source: Mutex<Option<Source>>,
     /// `None` inside if LLVM failed. Cranelift's code then serves on.
     outcome: Arc<OnceLock<Option<Code>>>,
     started: Once,
-    /// The time of slow drawing that is as dear as compiling.
-    price: Duration,
+    /// The seconds of slow drawing that are as dear as compiling one instruction.
+    unit_price: f64,
     spent_nanoseconds: AtomicU64,
 }
 
+/// LLVM's module is inlined further than Cranelift's, so its size is a guess until the passes have run.
+struct Source {
+    module: Module,
+    size: u32,
+}
+
 impl Upgrade {
-    pub fn new(module: Module, goal: Goal, cranelift_time: Duration) -> Self {
+    /// `module` is in scalar form. Cranelift took `time` to make `size` instructions of it.
+    pub fn new(module: Module, goal: Goal, time: Duration, size: u32) -> Self {
         Upgrade {
-            source: Mutex::new(Some((module, goal))),
+            goal,
+            source: Mutex::new(Some(Source { module, size })),
             outcome: Arc::default(),
             started: Once::new(),
-            price: LLVM_START + cranelift_time * LLVM_SLOWNESS,
+            unit_price: time.as_secs_f64() / f64::from(size.max(1)) * LLVM_SLOWNESS * MARGIN,
             spent_nanoseconds: AtomicU64::new(0),
         }
     }
@@ -57,20 +68,26 @@ impl Upgrade {
 
     /// Starts the compiler if Cranelift's code would run for long enough yet.
     pub fn expect(&self, time_left: Duration) {
-        if time_left > self.price && self.is_undecided() {
-            let source = self.source.lock().unwrap_or_else(PoisonError::into_inner).take();
-            if let Some((module, goal)) = source {
-                self.started.call_once(|| self.start(module, goal));
+        // Another thread that holds the lock is deciding already.
+        let Ok(mut source) = self.source.try_lock() else { return };
+        let pays = |source: &mut Source| time_left.as_secs_f64() > self.unit_price * f64::from(source.size);
+        while let Some(Source { module, .. }) = source.take_if(pays) {
+            if module.form != Form::Scalar {
+                return self.started.call_once(|| self.start(module));
+            }
+            match self.goal.vectorise_for_llvm(module) {
+                Ok(module) => *source = Some(Source { size: passes::module_size(&module), module }),
+                Err(_) => self.started.call_once(|| _ = self.outcome.set(None)),
             }
         }
     }
 
-    fn start(&self, module: Module, goal: Goal) {
-        hold_up_exit(&goal);
-        let outcome = self.outcome.clone();
+    fn start(&self, module: Module) {
+        hold_up_exit(&self.goal);
+        let (goal, outcome) = (self.goal.clone(), self.outcome.clone());
         let compile = move || {
             let _compiling = COMPILING.read();
-            outcome.get_or_init(|| goal.llvm(module).ok());
+            outcome.get_or_init(|| goal.finish_with_llvm(&module).ok());
         };
         if std::thread::Builder::new().name("lanepipe-llvm".into()).spawn(compile).is_err() {
             self.outcome.get_or_init(|| None);
