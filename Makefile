@@ -1,7 +1,7 @@
 BUILD_PACKAGES = build-essential llvm-22-dev libpolly-22-dev libzstd-dev zlib1g-dev
 TEST_PACKAGES = llvm-22-tools clang-22 lld-22 gcc-multilib libc6-dev-arm64-cross qemu-user ffmpeg parallel \
 	libegl1 libegl-mesa0 libgl1-mesa-dri
-LINT_PACKAGES = shellcheck
+LINT_PACKAGES = shellcheck flake8 mypy
 
 .PHONY: build demo test test-without-llvm lint conformance
 
@@ -28,6 +28,8 @@ lint:
 	cargo clippy --workspace --all-targets --locked -- -D warnings
 	cargo clippy --no-default-features --all-targets --locked -- -D warnings
 	shellcheck .ci/run $$(git ls-files '*.sh')
+	flake8 --max-line-length 120 $$(git ls-files '*.py')
+	for file in $$(git ls-files '*.py'); do mypy --strict --cache-dir=/dev/null $$file || exit; done
 
 # piglit's GLSL tests, on each back end
 conformance: build
