@@ -113,7 +113,8 @@ pub fn generate(seed: u64) -> Node {
         lookups: pick(&[0, 0, 0, 0, 4]),
         observations: pick(&[0, 1, 3]),
     };
-    let statements = pick(&[6, 8, 10, 12, 12, 16, 20, 32]);
+    // A few are long enough to be cut into pieces.
+    let statements = if seed % 50 == 49 { 150 } else { pick(&[6, 8, 10, 12, 12, 16, 20, 32]) };
     let (scope, constructs, structs, functions) = (inputs(), Vec::new(), Vec::new(), Vec::new());
     Generator { rng, style, scope, constructs, result: None, trips: 1, work: 0, structs, functions, names: 0 }
         .program(statements)

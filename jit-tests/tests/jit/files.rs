@@ -84,6 +84,7 @@ fn examples_have_the_same_bits() {
 
 #[test]
 fn long_sources_have_the_same_bits() {
-    let sources = SHAPES.iter().map(|shape| shape.source(40)).chain([DOUBLING_CALLS.source(24)]);
-    check(sources, few_engines, flat);
+    check([DOUBLING_CALLS.source(24)], few_engines, flat);
+    // LLVM would take seconds for each, and the passes that meet the length are the same.
+    check(SHAPES.iter().map(|shape| shape.source(300)), |_| vec![Engine::new(Backend::Cranelift)], flat);
 }

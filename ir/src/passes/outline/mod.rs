@@ -1,0 +1,66 @@
+//! Cuts giant functions into *pieces*, since a back end's time grows faster than the length of a function.
+//!
+//! A piece is a run of statements that becomes a function. A value that is used outside its own piece is stored in a
+//! variable, its *home*. A jump out of a piece stores its arguments too, and returns a number that tells the caller
+//! where to go. All this comes after masking, so no lane can notice.
+
+mod cut;
+mod rebuild;
+
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
+use rustc_hash::FxHashMap;
+
+use super::analysis::cost;
+use crate::{Block, Expr, Function, FunctionId, Label, Module, Scalar, Stmt, Value, Variable, VariableData};
+
+/// Cuts each function of a masked module that has over four times `size` operations into pieces of about `size`.
+pub fn outline(module: &mut Module, size: u32) {
+    let mut new_ids = SecondaryMap::<FunctionId, Option<FunctionId>>::new();
+    for (id, mut function) in std::mem::take(&mut module.functions) {
+        if module.functions.len() > id.index() {
+            rename_callees(&mut function.body, |callee| new_ids[callee].expect("callees come first"));
+        }
+        if cost::size(&function, &function.body) > 4 * size {
+            let mut homes = Homes { variables: &mut module.variables, known: FxHashMap::default() };
+            let pieces = cut::cut(&mut function, &mut homes, size, module.functions.len());
+            module.functions.extend(rebuild::rebuild(&function, &mut homes, pieces));
+        } else {
+            module.functions.push(function);
+        }
+        new_ids[id] = module.functions.keys().next_back();
+    }
+    [module.entry, module.prologue] = [module.entry, module.prologue].map(|id| new_ids[id?]);
+}
+
+fn rename_callees(body: &mut Block, rename: impl Fn(FunctionId) -> FunctionId) {
+    body.edit_blocks(&mut |block| {
+        for stmt in &mut block.stmts {
+            if let Stmt::Call { callee, .. } = stmt {
+                *callee = rename(*callee);
+            }
+        }
+    });
+}
+
+/// A function to be, whose values and labels are still the giant's.
+struct Piece {
+    params: Vec<Value>,
+    exit: Label,
+    body: Block,
+}
+
+struct Homes<'m> {
+    variables: &'m mut PrimaryMap<Variable, VariableData>,
+    known: FxHashMap<Value, Variable>,
+}
+
+impl Homes<'_> {
+    fn of(&mut self, giant: &Function, value: Value) -> Variable {
+        let data = VariableData { ty: giant[value].ty, len: 1, table: None };
+        *self.known.entry(value).or_insert_with(|| self.variables.push(data))
+    }
+}
+
+fn int(function: &mut Function, number: usize) -> Value {
+    function.define(&mut Vec::new(), Scalar::I32.into(), Expr::Const(number as u32))
+}
