@@ -13,7 +13,7 @@ const COUNTS: [u32; 3] = [30, 300, 3000];
 const MOST_GROWTH: f64 = 15.0;
 const MOST_FOR_DOUBLING: Duration = Duration::from_secs(1);
 
-/// The processor time from source to one pixel: the least of as many runs as start within a third of a second.
+/// The processor time from source to one pixel: the least of two runs, and of any more that start within a second.
 fn time(backend: Backend, source: &Source) -> Duration {
     let (device, first) = (Engine::new(backend).device(), ProcessTime::now());
     let run = || {
@@ -21,8 +21,8 @@ fn time(backend: Backend, source: &Source) -> Duration {
         Picture::draw(&device, source, [1, 1]).unwrap();
         start.elapsed()
     };
-    let more = std::iter::from_fn(|| (first.elapsed() < Duration::from_millis(333)).then(run));
-    more.fold(run(), Duration::min)
+    let more = std::iter::from_fn(|| (first.elapsed() < Duration::from_secs(1)).then(run));
+    more.fold(run().min(run()), Duration::min)
 }
 
 fn main() -> ExitCode {

@@ -11,3 +11,4 @@ mat2 squared(mat2 m) { m *= m; return m; }
 // run: determinant(mat3(2, 0, 1, 1, 3, 0, 0, 1, 4)) == 25.0 && inverse(mat2(1, 2, 3, 4)) == mat2(-2, 1, 1.5, -0.5)
 // run: mat3(mat2(2.0))[2] == vec3(0, 0, 1) && mat2(mat3(1, 2, 3, 4, 5, 6, 7, 8, 9)) == mat2(1, 2, 4, 5)
 // run: with_column(mat2(1.0), x & 1, vec2(7, 8))[x & 1][y & 1] == float(7 + (y & 1))
+// run: ivec4(mat3(1, 2, 3, 4, 5, 6, 7, 8, 9)) == ivec4(1, 2, 3, 4)
