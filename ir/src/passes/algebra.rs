@@ -1,6 +1,7 @@
 //! Identities that keep every bit, denormals and the payloads of NaNs aside.
 
 use super::optimiser::Optimiser;
+use super::ranges;
 use crate::{Expr, Function, Op, Operands, Scalar, Type, Value};
 
 const SIGN: u32 = 1 << 31;
@@ -27,7 +28,8 @@ pub(super) fn simpler(out: &mut Optimiser, ty: Type, expr: Expr) -> Option<Value
         Expr::Op(op, operands) => match *operands {
             [a] => unary(out, op, a),
             [a, b] => {
-                out.function.constant(b).and_then(|k| with_constant(out, op, a, k)).or_else(|| binary(out, op, a, b))
+                let with_constant = out.function.constant(b).and_then(|k| with_constant(out, op, a, k));
+                with_constant.or_else(|| binary(out, op, a, b)).or_else(|| ranges::simpler(out, expr))
             }
             [a, b, c] => fused(out, a, b, c),
             _ => None,

@@ -16,6 +16,7 @@ mod outline;
 mod polls;
 mod prologue;
 mod promote;
+mod ranges;
 mod simplify;
 mod split;
 mod transpose;
