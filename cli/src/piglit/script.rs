@@ -71,8 +71,8 @@ pub fn parse(text: &str) -> Result<Script, Outcome> {
                 Ok(())
             }
             Section::Require => script.require(&Words::split(line)),
-            Section::VertexShader => Ok(append(&mut script.vertex_shaders, line)),
-            Section::FragmentShader => Ok(append(&mut script.fragment_shaders, line)),
+            Section::VertexShader => append(&mut script.vertex_shaders, line),
+            Section::FragmentShader => append(&mut script.fragment_shaders, line),
             Section::VertexData => script.vertex_data(&Words::split(line)),
             Section::Test => command::parse(line).map(|command| script.commands.extend(command.map(|c| (number, c)))),
         };
@@ -87,10 +87,10 @@ pub fn parse(text: &str) -> Result<Script, Outcome> {
     Ok(script)
 }
 
-fn append(shaders: &mut [String], line: &str) {
-    if let Some(shader) = shaders.last_mut() {
-        shader.extend([line, "\n"]);
-    }
+fn append(shaders: &mut [String], line: &str) -> Result<(), Outcome> {
+    let Some(shader) = shaders.last_mut() else { return fail("this line is in no shader") };
+    shader.extend([line, "\n"]);
+    Ok(())
 }
 
 impl Script {

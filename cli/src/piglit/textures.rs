@@ -29,9 +29,7 @@ impl Unit {
             Pattern::Octants => paint(Shape::D3(2, 2, 2), Format::Rgba8, 1, |_, texel| {
                 [RGBW, YMCK][texel[2] as usize][quadrant(texel, [2, 2])]
             }),
-            Pattern::Layers(shape) => paint(shape, Format::Rgba8, 1, |_, [_, y, z]| {
-                RGBW[if matches!(shape, Shape::D1Array(..)) { y } else { z } as usize % RGBW.len()]
-            }),
+            Pattern::Layers(shape) => paint(shape, Format::Rgba8, 1, |_, [.., layer]| RGBW[layer as usize % 4]),
             Pattern::Checkerboard(size, [even, odd]) => {
                 paint(Shape::D2(size[0], size[1]), Format::Rgba8, 1, |_, texel| {
                     [even, odd, odd, even][quadrant(texel, size)]
