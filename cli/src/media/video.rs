@@ -62,7 +62,7 @@ impl Decoder {
         File::open(&media.path)?;
         // Every shard seeks to the same place and counts from there, so that all agree on each frame's picture.
         let (Frame { rate, index, .. }, flip) = (frame, if media.flip { ",vflip" } else { "" });
-        let input = format!("-f {demuxer} -ss {:.6} -i", seconds(media, frame.start));
+        let input = format!("-xerror -f {demuxer} -ss {:.6} -i", seconds(media, frame.start));
         let filters = format!("fps={rate}:start_time=0,tpad=stop=-1:stop_mode=clone,trim=start_frame={index}{flip}");
         let output = "-map 0:V:0 -fps_mode passthrough -sws_flags bicubic+accurate_rnd+full_chroma_int+bitexact \
                       -pix_fmt rgba -c:v pam -f image2pipe pipe:1";
@@ -76,7 +76,8 @@ impl Decoder {
 
     fn picture(&mut self, media: &Media) -> Result<Texture> {
         let Some(shape) = self.header()? else {
-            bail!("ffmpeg finds no picture in it at {} s", seconds(media, self.next.0));
+            let (start, rate, index) = self.next;
+            bail!("ffmpeg finds no picture in it at {:.2} s", seconds(media, start) + f64::from(index) / rate);
         };
         let mut texture = Texture::new(shape, if media.srgb { Format::Srgb8Alpha8 } else { Format::Rgba8 })?;
         self.bytes.resize(texture.size().map(|side| side as usize).iter().product::<usize>() * 4, 0);

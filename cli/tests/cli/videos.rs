@@ -76,10 +76,14 @@ fn the_name_of_a_video_to_read_is_only_a_name() {
 fn a_video_that_cannot_be_played_is_named() {
     let sandbox = sandbox(&toy(SAMPLE));
     sandbox.write("list.mp4", "ffconcat version 1.0\nfile clip.mkv\n");
+    sandbox.shell("ffmpeg -v error -i clip.mkv -c copy -movflags faststart whole.mov").is_silent();
+    let whole = sandbox.read("whole.mov");
+    sandbox.write("cut.mov", &whole[..whole.len() - 1]);
     for (channel, words) in [
         ("gone.mp4", "cannot read gone.mp4: No such file"),
         ("list.mp4", "cannot read list.mp4"),
-        ("clip.mkv,skip=5", "no picture in it at 5 s"),
+        ("clip.mkv,skip=5", "no picture in it at 5.00 s"),
+        ("cut.mov --frames 59..60", "cannot read cut.mov"),
     ] {
         sandbox.run(&format!("render a.glsl -o a.png --channel0 {channel}")).ends(1, words);
     }
