@@ -38,7 +38,7 @@ pub struct Function {
 }
 
 /// Statements, and where control goes after them.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Block {
     /// In order of execution.
     pub stmts: Vec<Stmt>,
@@ -119,6 +119,19 @@ impl Function {
     /// The types that the function returns.
     pub fn results(&self) -> impl ExactSizeIterator<Item = Type> {
         self.labels[self.exit].iter().map(|&value| self[value].ty)
+    }
+}
+
+// A chain of `?:` nests blocks without limit, so these two recursions need stack like any other.
+impl Clone for Block {
+    fn clone(&self) -> Self {
+        with_stack(|| Block { stmts: self.stmts.clone(), jump: self.jump.clone() })
+    }
+}
+
+impl Drop for Block {
+    fn drop(&mut self) {
+        with_stack(|| self.stmts.clear());
     }
 }
 

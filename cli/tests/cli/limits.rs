@@ -10,6 +10,7 @@ const TOKENS: usize = 8_000_000;
 const VARIABLE_FLOATS: usize = (1 << 20) / 4;
 
 const TOO_DEEP: &str = "nest deeper than the limit of 256";
+const GREEN: [u8; 4] = [0, 255, 0, 255];
 const MAIN: &str = "void main() { gl_FragColor = vec4(0, 1, 0, 1); }\n";
 
 /// A shader that is green if `statements` leave `x` at one. It starts at a half, which the compiler cannot know.
@@ -38,7 +39,7 @@ fn render(sandbox: &Sandbox) -> Run {
 
 #[track_caller]
 fn is_green(text: &str) {
-    assert_eq!(render(&Sandbox::with_shader(text)).is_silent().pixels(), [[0, 255, 0, 255]]);
+    assert_eq!(render(&Sandbox::with_shader(text)).is_silent().pixels(), [GREEN]);
 }
 
 #[track_caller]
@@ -111,7 +112,7 @@ fn nested_includes() {
         sandbox.write(&format!("{depth}.glsl"), format!("#include \"{}.glsl\"\n", depth + 1));
     }
     sandbox.write("256.glsl", MAIN);
-    assert_eq!(render(&sandbox).is_silent().pixels(), [[0, 255, 0, 255]]);
+    assert_eq!(render(&sandbox).is_silent().pixels(), [GREEN]);
     sandbox.write("256.glsl", "#include \"257.glsl\"\n");
     sandbox.write("257.glsl", MAIN);
     render(&sandbox).ends(1, TOO_DEEP);
@@ -161,8 +162,16 @@ fn a_flat_chain_is_not_nesting() {
     is_green(&shader("", &format!("x = (x{}) / 1024.0;", " + x".repeat(LINKS - 1))));
     is_green(&shader("", &format!("x += {}x;", "- ".repeat(LINKS))));
     is_green(&shader("", &format!("{}x + x;", "x = ".repeat(LINKS))));
-    is_green(&shader("", &format!("x = {} 1.0;", chain(LINKS, |link, _| format!("x == {link}.0 ? 0.0 :")))));
     is_green(&shader("", &(chain(LINKS, |link, _| format!("if (x == {link}.0) x = 0.0; else")) + "x += x;")));
+}
+
+/// Unlike the other chains, this one nests in the IR. A small stack shows any recursion that does not grow it.
+#[test]
+fn a_chain_of_selections_needs_no_stack() {
+    let selections = chain(3000, |link, _| format!("x == {link}.0 ? 0.0 :"));
+    let sandbox = Sandbox::with_shader(shader("", &format!("x = {selections} 1.0;")));
+    let run = sandbox.shell("ulimit -s 400 && exec lanepipe render a.glsl --size 1x1 -o -");
+    assert_eq!(run.is_silent().pixels(), [GREEN]);
 }
 
 #[test]

@@ -195,9 +195,9 @@ impl<'m> Optimiser<'m> {
             return self.branch(label, operands[0], arms);
         }
         if self.module.form == Form::Scalar && self.is_light(label, &arms) {
-            let [yes, no] = arms.map(|arm| {
-                self.splice(arm.stmts);
-                arm.jump.map(|jump| jump.args).unwrap_or_default()
+            let [yes, no] = arms.map(|mut arm| {
+                self.splice(std::mem::take(&mut arm.stmts));
+                arm.jump.take().map(|jump| jump.args).unwrap_or_default()
             });
             return yes.into_iter().zip(no).map(|(yes, no)| self.select(condition, yes, no)).collect();
         }

@@ -88,7 +88,7 @@ impl Cutter<'_, '_> {
             let mut taken = self.resumed_jump(target);
             if !goes_on && position + 1 == targets.len() {
                 block.stmts.append(&mut taken.stmts);
-                block.jump = taken.jump;
+                block.jump = taken.jump.take();
                 return;
             }
             let test = Expr::op(Op::IEq, &[way, int(self.giant, position)]);

@@ -109,12 +109,12 @@ impl Rebuilder<'_, '_> {
     fn block(&mut self, params: &[Value], mut block: Block) -> Block {
         let mut new = NewBlock::default();
         self.share(&mut new.stmts, params);
-        block.stmts.into_iter().for_each(|stmt| with_stack(|| self.stmt(&mut new, stmt)));
+        block.stmts.drain(..).for_each(|stmt| with_stack(|| self.stmt(&mut new, stmt)));
         if let Some(jump) = &mut block.jump {
             jump.label = self.labels[&jump.label];
             jump.args.iter_mut().for_each(|arg| *arg = self.operand(&mut new, *arg));
         }
-        Block { stmts: new.stmts, jump: block.jump }
+        Block { stmts: new.stmts, jump: block.jump.take() }
     }
 
     fn stmt(&mut self, block: &mut NewBlock, mut stmt: Stmt) {
