@@ -83,6 +83,11 @@ fn examples_have_the_same_bits() {
 }
 
 #[test]
+fn scenes_have_the_same_bits() {
+    check(shaders("jit-tests/shaders/scenes"), few_engines, flat);
+}
+
+#[test]
 fn long_sources_have_the_same_bits() {
     check([DOUBLING_CALLS.source(24)], few_engines, flat);
     // LLVM would take seconds for each, and the passes that meet the length are the same.
