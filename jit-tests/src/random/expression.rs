@@ -8,6 +8,8 @@ use super::types::{BOOL, FLOAT, INT, Kind, Type, UINT};
 const FLOAT_LITERALS: [&str; 12] =
     ["0.0", "1.0", "(-1.0)", "2.0", "0.5", "(-0.0)", "0.3", "1.7", "(-2.25)", "3.0", "0.0625", "43758.547"];
 const INT_LITERALS: [i32; 14] = [0, 1, -1, 2, 3, 4, 5, 7, -6, 16, 33, 255, i32::MAX, i32::MIN];
+/// Even a leaf may have indices, whose leaves have more. Without a bound they can pass the limit on nesting.
+const MOST_OPEN_INDICES: u32 = 20;
 
 impl Generator {
     /// An expression that stands by itself in a statement.
@@ -131,13 +133,16 @@ impl Generator {
             return format!(".{}", String::from_iter(&letters[..*count])).into();
         }
         let position = self.pick(&(0..members.len()).filter(|&at| members[at].contains(part)).collect::<Vec<_>>());
+        self.open_indices += 1;
+        let must_be_constant = spread == Spread::Constant || self.open_indices > MOST_OPEN_INDICES;
         let step = match whole {
             Type::Struct(..) => format!(".m{position}").into(),
-            _ if spread == Spread::Constant || self.rng.u32(0..3) == 0 => format!("[{position}]").into(),
+            _ if must_be_constant || self.rng.u32(0..3) == 0 => format!("[{position}]").into(),
             // A constant index must be in range. `zero` is a uniform, so with it the index may go anywhere.
             _ if self.rng.u32(0..4) == 0 => self.fill("[$i + zero]", &INT, spread, depth),
             _ => self.fill(&format!("[uint($i) % {}u]", members.len()), &INT, spread, depth),
         };
+        self.open_indices -= 1;
         node![step, self.selection(&members[position], part, spread, depth)]
     }
 

@@ -90,6 +90,8 @@ pub struct Generator {
     /// The most times that the current statement runs in one call, and the statements that a call runs so far.
     pub trips: u32,
     pub work: u32,
+    /// The indices around the current expression.
+    pub open_indices: u32,
     structs: Vec<Type>,
     functions: Vec<Function>,
     names: usize,
@@ -116,8 +118,21 @@ pub fn generate(seed: u64) -> Node {
     // A few are long enough to be cut into pieces.
     let statements = if seed % 50 == 49 { 150 } else { pick(&[6, 8, 10, 12, 12, 16, 20, 32]) };
     let (scope, constructs, structs, functions) = (inputs(), Vec::new(), Vec::new(), Vec::new());
-    Generator { rng, style, scope, constructs, result: None, trips: 1, work: 0, structs, functions, names: 0 }
-        .program(statements)
+    let (work, open_indices) = (0, 0);
+    Generator {
+        rng,
+        style,
+        scope,
+        constructs,
+        result: None,
+        trips: 1,
+        work,
+        open_indices,
+        structs,
+        functions,
+        names: 0,
+    }
+    .program(statements)
 }
 
 fn inputs() -> Vec<Variable> {

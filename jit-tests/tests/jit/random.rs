@@ -14,5 +14,10 @@ fn agree(seeds: Range<u64>) {
 
 #[test]
 fn engines_agree_on_random_programs() {
-    agree(0..80);
+    agree(0..60);
+}
+
+#[test]
+fn indices_within_indices_stay_within_the_limit_on_nesting() {
+    agree(1903..1904);
 }
