@@ -1,4 +1,4 @@
-//! Whether memory stays flat while several threads compile, draw and drop programs. It reads Linux's `/proc`.
+//! Whether memory stays flat while several threads compile, draw and drop programs. It needs Linux and glibc.
 
 use std::fs;
 use std::process::ExitCode;
@@ -10,13 +10,22 @@ const THREADS: u64 = 4;
 const ROUNDS: usize = 10;
 /// Each round compiles the same programs, so that none needs more than the first did.
 const PROGRAMS_PER_ROUND: u64 = 200;
-/// The most growth from the second round to the last. One page kept for each program would be 6.25 MiB.
-const MOST_GROWTH_MIB: f64 = 4.0;
+/// The most growth of the heap and the code from the first round to the last: under 600 bytes for each program.
+const MOST_GROWTH_KIB: usize = 1024;
 
-fn resident_mib() -> f64 {
+/// A figure of `/proc/self/status`.
+fn status_kib(name: &str) -> usize {
     let status = fs::read_to_string("/proc/self/status").unwrap();
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
-    line.trim_end_matches("kB").trim().parse::<f64>().unwrap() / 1024.0
+    let line = status.lines().find_map(|line| line.strip_prefix(name)).unwrap();
+    line.trim_end_matches("kB").trim().parse().unwrap()
+}
+
+/// What Rust and LLVM have allocated and not freed. Resident memory also counts what `malloc` keeps for later.
+#[allow(unsafe_code, reason = "only glibc knows")]
+fn heap_kib() -> usize {
+    // SAFETY: it has no precondition.
+    let heap = unsafe { libc::mallinfo2() };
+    (heap.uordblks + heap.hblkhd) / 1024
 }
 
 fn round(device: &Device) {
@@ -33,15 +42,16 @@ fn round(device: &Device) {
 
 fn main() -> ExitCode {
     let mut is_flat = true;
-    println!("MiB resident after each {PROGRAMS_PER_ROUND} programs on {THREADS} threads");
+    println!("KiB after each {PROGRAMS_PER_ROUND} programs on {THREADS} threads");
     for &backend in COMPILERS {
         let device = Engine::new(backend).device();
-        let sizes = [(); ROUNDS].map(|()| {
+        let held = [(); ROUNDS].map(|()| {
             round(&device);
-            resident_mib()
+            let (heap, code, resident) = (heap_kib(), status_kib("VmLib:"), status_kib("VmRSS:"));
+            println!("{backend:?}: {heap} of heap, {code} of executable mappings, {resident} resident");
+            heap + code
         });
-        println!("{backend:?}: {sizes:.1?}");
-        is_flat &= sizes[ROUNDS - 1] - sizes[1] < MOST_GROWTH_MIB;
+        is_flat &= held[ROUNDS - 1] < held[0] + MOST_GROWTH_KIB;
     }
     if is_flat { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
