@@ -21,6 +21,9 @@
 //! Whatever a shader does, the worst outcome is an [`Error`]. It cannot reach memory that is not its own, and an endless
 //! loop ends at the device's timeout.
 
+// A struct that users can write as a literal can never gain a field.
+#![warn(clippy::exhaustive_structs)]
+
 mod device;
 mod diagnostic;
 mod dialect;

@@ -58,7 +58,7 @@ impl Window {
         if width == 0 || height == 0 {
             return fail("the probe has no pixel");
         }
-        let bytes = target.read_region(Region { level: 0, origin: [left, bottom, 0], size: [width, height, 1] })?;
+        let bytes = target.read_region(Region::new(0, [left, bottom, 0], [width, height, 1]))?;
         for (&texel, n) in bytes.as_chunks().0.iter().zip(0..) {
             let seen = &decode(texel)[..expected.len()];
             if !(0..seen.len()).all(|channel| (seen[channel] - expected[channel]).abs() <= tolerance[channel]) {

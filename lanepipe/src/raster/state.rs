@@ -79,6 +79,7 @@ impl Default for State {
 
 /// A rectangle of pixels. The origin is the target's bottom left corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[expect(clippy::exhaustive_structs, reason = "a rectangle has nothing more")]
 pub struct Rect {
     /// The leftmost column.
     pub x: i32,
@@ -122,6 +123,7 @@ pub enum PolygonMode {
 
 /// A shift in depth, as `glPolygonOffset` sets it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct PolygonOffset {
     /// Multiplies the triangle's steepest change of depth per pixel.
     pub factor: f32,
@@ -131,14 +133,23 @@ pub struct PolygonOffset {
 
 /// Keeps a fragment if `alpha compare reference`.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 #[expect(missing_docs)]
 pub struct AlphaTest {
     pub compare: Compare,
     pub reference: f32,
 }
 
+impl AlphaTest {
+    /// The test that `glAlphaFunc` sets.
+    pub const fn new(compare: Compare, reference: f32) -> Self {
+        Self { compare, reference }
+    }
+}
+
 /// The depth test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Depth {
     /// Keeps a fragment if `its depth compare the stored depth`.
     pub compare: Compare,
@@ -153,6 +164,7 @@ impl Depth {
 
 /// The stencil test.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Stencil {
     /// For front faces, lines and points.
     pub front: StencilFace,
@@ -162,6 +174,7 @@ pub struct Stencil {
 
 /// The stencil test for one facing. The default passes everything and changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct StencilFace {
     /// Keeps a fragment if `reference compare the stored value`.
     pub compare: Compare,
@@ -210,6 +223,7 @@ pub enum StencilOp {
 
 /// How a fragment, the source, mixes with the stored pixel, the destination.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Blend {
     /// For red, green and blue.
     pub color: BlendEquation,
@@ -229,6 +243,7 @@ impl Blend {
 
 /// `op(the fragment × source, the stored pixel × destination)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 #[expect(missing_docs)]
 pub struct BlendEquation {
     pub source: BlendFactor,

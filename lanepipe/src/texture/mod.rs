@@ -24,6 +24,7 @@ use crate::{Error, Result};
 
 /// A box of texels in one level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Region {
     /// The mipmap level.
     pub level: u32,
@@ -34,6 +35,11 @@ pub struct Region {
 }
 
 impl Region {
+    /// The box of `size` texels from `origin` in the mipmap `level`.
+    pub const fn new(level: u32, origin: [u32; 3], size: [u32; 3]) -> Self {
+        Self { level, origin, size }
+    }
+
     fn texels(self) -> usize {
         self.size.iter().map(|&side| side as usize).product()
     }

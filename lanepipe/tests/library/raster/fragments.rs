@@ -1,7 +1,7 @@
 //! Interpolation, and what happens to a fragment after its shader.
 
 use lanepipe::Compare;
-use lanepipe::raster::{AlphaTest, BlendOp, Depth, LogicOp, PolygonMode, PolygonOffset, Stencil, StencilOp};
+use lanepipe::raster::{AlphaTest, BlendOp, Depth, LogicOp, PolygonMode, Stencil, StencilOp};
 
 use super::*;
 
@@ -62,12 +62,14 @@ fn the_depth_test_keeps_the_nearest() {
     let (rising, level) = (slope(-1.0, 1.0), slope(0.0, 0.0));
     let (rising, level) = (shapes(Topology::TriangleStrip, &rising), shapes(Topology::TriangleStrip, &level));
     let less = state(|state| state.depth = Some(Depth::LESS));
-    let unwritten = state(|state| state.depth = Some(Depth { write: false, ..Depth::LESS }));
+    let unwritten = state(|state| state.depth.insert(Depth::LESS).write = false);
     let (one, two) = (tinted([1.0; 4]), tinted([2.0; 4]));
     assert_eq!(digits([4, 1], &[(&one, &less, &rising), (&two, &less, &level)]), "1122");
     assert_eq!(digits([4, 1], &[(&one, &unwritten, &rising), (&two, &less, &level)]), "2222");
 
-    let offset = |factor, units| state(|s| (s.depth, s.polygon_offset) = (less.depth, PolygonOffset { factor, units }));
+    let offset = |factor, units| {
+        state(|s| (s.depth, s.polygon_offset.factor, s.polygon_offset.units) = (less.depth, factor, units))
+    };
     assert_eq!(digits([4, 1], &[(&one, &less, &level), (&two, &offset(-1.0, 0.0), &level)]), "1111");
     assert_eq!(digits([4, 1], &[(&one, &less, &level), (&two, &offset(0.0, -2.0), &level)]), "2222");
     assert_eq!(digits([4, 1], &[(&one, &less, &level), (&two, &offset(-1.0, 0.0), &rising)]), "2221");
@@ -86,7 +88,7 @@ fn a_dropped_fragment_writes_no_depth_and_a_shader_may_set_its_own() {
     };
     assert_eq!(then_behind("if (gl_FragCoord.x < 1.0) discard;", &less), "2111");
     assert_eq!(then_behind("gl_FragDepth = gl_FragCoord.x / 4.0;", &less), "1112");
-    let alpha_test = Some(AlphaTest { compare: Compare::Greater, reference: 0.5 });
+    let alpha_test = Some(AlphaTest::new(Compare::Greater, 0.5));
     let tested = state(|state| (state.depth, state.alpha_test) = (less.depth, alpha_test));
     assert_eq!(then_behind("color.a = gl_FragCoord.x / 4.0;", &tested), "2211");
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use lanepipe::Error;
-use lanepipe::raster::{Component, Indices, PolygonMode, PolygonOffset, Rect};
+use lanepipe::raster::{Component, Indices, PolygonMode, Rect};
 use proptest::array::{uniform2, uniform4};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -93,7 +93,7 @@ fn wild_numbers_never_draw_outside_the_scissor() {
             state.viewport = Some(Rect { x, y, width, height });
             state.scissor = Some(Rect { x: 1, y: i32::MIN, width: u32::MAX, height: u32::MAX });
             (state.point_size, state.line_width, state.depth_range, state.polygon_mode) = (a, b, [c, d], mode);
-            state.polygon_offset = PolygonOffset { factor: c, units: a };
+            (state.polygon_offset.factor, state.polygon_offset.units) = (c, a);
         });
         let seen = reds([70, 9], &[(&tinted([1.0; 4]), &state, &shapes(topology, &positions))]);
         prop_assert!(seen.iter().step_by(70).all(|&red| red == 0.0));

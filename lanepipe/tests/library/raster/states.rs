@@ -1,10 +1,7 @@
 //! Random states and formats give the same bits on every back end.
 
 use lanepipe::Compare;
-use lanepipe::raster::{
-    AlphaTest, BlendEquation, BlendOp, Cull, Depth, LogicOp, PolygonMode, PolygonOffset, Stencil, StencilFace,
-    StencilOp,
-};
+use lanepipe::raster::{AlphaTest, BlendOp, Cull, Depth, LogicOp, PolygonMode, Stencil, StencilFace, StencilOp};
 use proptest::array::{uniform2, uniform3, uniform4};
 use proptest::bool::weighted;
 use proptest::collection::vec;
@@ -31,8 +28,10 @@ fn stencil_face() -> impl Strategy<Value = StencilFace> {
     use StencilOp::*;
     let operation = select(&[Keep, Zero, Replace, Increment, Decrement, Invert, IncrementWrap, DecrementWrap]);
     (compare(), any::<[u8; 3]>(), uniform3(operation)).prop_map(|(compare, bytes, [fail, depth_fail, pass])| {
-        let [reference, read_mask, write_mask] = bytes;
-        StencilFace { compare, reference, read_mask, write_mask, fail, depth_fail, pass }
+        let mut face = StencilFace::default();
+        [face.reference, face.read_mask, face.write_mask] = bytes;
+        (face.compare, face.fail, face.depth_fail, face.pass) = (compare, fail, depth_fail, pass);
+        face
     })
 }
 
@@ -40,26 +39,46 @@ fn blend() -> impl Strategy<Value = Blend> {
     use {BlendFactor::*, BlendOp::*};
     let factor =
         select(&[Zero, One, SrcColor, OneMinusSrcAlpha, DstAlpha, OneMinusDstColor, SrcAlphaSaturate, ConstantColor]);
-    let equation = (uniform2(factor), select(&[Add, Subtract, ReverseSubtract, Min, Max]))
-        .prop_map(|([source, destination], op)| BlendEquation { source, destination, op });
-    (uniform2(equation), uniform4(0f32..1.0)).prop_map(|([color, alpha], constant)| Blend { color, alpha, constant })
+    let equation = (uniform2(factor), select(&[Add, Subtract, ReverseSubtract, Min, Max])).prop_map(
+        |([source, destination], op)| {
+            let mut equation = Blend::new(source, destination).color;
+            equation.op = op;
+            equation
+        },
+    );
+    (uniform2(equation), uniform4(0f32..1.0)).prop_map(|([color, alpha], constant)| {
+        let mut blend = Blend::new(One, Zero);
+        (blend.color, blend.alpha, blend.constant) = (color, alpha, constant);
+        blend
+    })
 }
 
 fn any_state() -> impl Strategy<Value = State> {
     let tests = (
-        option::weighted(0.3, (compare(), 0f32..1.0).prop_map(|(compare, reference)| AlphaTest { compare, reference })),
-        option::of(uniform2(stencil_face()).prop_map(|[front, back]| Stencil { front, back })),
-        option::of((compare(), any::<bool>()).prop_map(|(compare, write)| Depth { compare, write })),
+        option::weighted(
+            0.3,
+            (compare(), 0f32..1.0).prop_map(|(compare, reference)| AlphaTest::new(compare, reference)),
+        ),
+        option::of(uniform2(stencil_face()).prop_map(|[front, back]| {
+            let mut stencil = Stencil::default();
+            (stencil.front, stencil.back) = (front, back);
+            stencil
+        })),
+        option::of((compare(), any::<bool>()).prop_map(|(compare, write)| {
+            let mut depth = Depth::LESS;
+            (depth.compare, depth.write) = (compare, write);
+            depth
+        })),
     );
     let logic_op = option::weighted(0.2, select(&[LogicOp::Xor, LogicOp::Nand, LogicOp::OrReverse]));
     let writing = (option::weighted(0.7, blend()), logic_op, uniform4(weighted(0.8)));
     let mode = prop_oneof![4 => Just(PolygonMode::Fill), 1 => Just(PolygonMode::Line)];
-    let offset = uniform2(-3f32..3.0).prop_map(|[factor, units]| PolygonOffset { factor, units });
+    let offset = uniform2(-3f32..3.0);
     (tests, writing, (select(&[Cull::None, Cull::Back]), mode, offset)).prop_map(|(tests, writing, polygons)| {
         state(|state| {
             (state.alpha_test, state.stencil, state.depth) = tests;
             (state.blend, state.logic_op, state.color_mask) = writing;
-            (state.cull, state.polygon_mode, state.polygon_offset) = polygons;
+            (state.cull, state.polygon_mode, [state.polygon_offset.factor, state.polygon_offset.units]) = polygons;
         })
     })
 }
