@@ -2,13 +2,13 @@
 
 mod video;
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use image::metadata::Orientation;
-use image::{ColorType, DynamicImage, GenericImageView, ImageDecoder, ImageReader};
+use image::{ColorType, DynamicImage, GenericImageView, ImageDecoder, ImageFormat, ImageReader};
 use lanepipe::{Format, Frame, Media, MediaKind, Shape, Texture};
 pub use video::{is_video, player};
 
@@ -35,6 +35,8 @@ pub fn picture(path: &Path) -> Result<DynamicImage> {
     let decode = || {
         let reader = ImageReader::open(path)?.with_guessed_format()?;
         ensure!(reader.format().is_some_and(|format| format.reading_enabled()), "it is not a PNG, a JPEG or an EXR");
+        let is_cut = reader.format() == Some(ImageFormat::Jpeg) && !jpeg_is_whole(&fs::read(path)?);
+        ensure!(!is_cut, "the JPEG ends too soon");
         let mut decoder = reader.into_decoder()?;
         let ((width, height), limit) = (decoder.dimensions(), Frame::LONGEST_SIDE);
         ensure!(width.max(height) <= limit, "{width}x{height} is past the limit of {limit} pixels on a side");
@@ -44,6 +46,23 @@ pub fn picture(path: &Path) -> Result<DynamicImage> {
         Ok(picture)
     };
     decode().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Whether the segments lead to an end marker. The decoder does not ask, and paints what is missing grey.
+///
+/// A search for the marker would not do: a thumbnail has one too, and a phone may put a video after the picture.
+fn jpeg_is_whole(mut bytes: &[u8]) -> bool {
+    loop {
+        bytes = match bytes {
+            [] => return false,
+            [0xff, 0xd9, ..] => return true,
+            // The markers that a length follows, which counts itself.
+            [0xff, 0xc0..=0xcf | 0xda..=0xfe, high, low, ..] => {
+                bytes.get(2 + usize::from(u16::from_be_bytes([*high, *low]))..).unwrap_or_default()
+            }
+            [_, rest @ ..] => rest,
+        };
+    }
 }
 
 /// The bytes of one channel.
@@ -64,7 +83,7 @@ fn texture(shape: Shape, layers: Vec<DynamicImage>, media: &Media) -> Result<Tex
         if media.flip {
             picture.apply_orientation(Orientation::FlipVertical);
         }
-        let region = lanepipe::Region { level: 0, origin: [0, 0, layer], size: [picture.width(), picture.height(), 1] };
+        let region = lanepipe::Region::new(0, [0, 0, layer], [picture.width(), picture.height(), 1]);
         let picture: DynamicImage = match format {
             Format::Rgba32F => picture.into_rgba32f().into(),
             Format::Rgba16 => picture.into_rgba16().into(),

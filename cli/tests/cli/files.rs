@@ -146,3 +146,17 @@ fn sides_go_up_to_the_limit() {
     sandbox.run("render a.glsl -o a.png --size 16385x1").ends(2, "limit of 16384");
     sandbox.shell("ulimit -v 2000000; lanepipe render a.glsl -o a.exr --size 16384x16384").ends(1, "no memory");
 }
+
+#[test]
+fn a_jpeg_must_reach_its_own_end() {
+    let sandbox = Sandbox::with_shader(toy(SAMPLE));
+    let noise = ImageBuffer::from_fn(64, 64, |x, y| Luma([(x * x * 7 + y * 31) as u8]));
+    noise.save(sandbox.path("plain.jpg")).unwrap();
+    let plain = sandbox.read("plain.jpg");
+    // As with a thumbnail, an end marker is inside a segment. As with a motion photo, other markers follow the end.
+    let whole = [&plain[..2], b"\xff\xfe\0\x04\xff\xd9", &plain[2..]].concat();
+    sandbox.write("motion.jpg", [&whole[..], b"\xff\xda\xff\xff"].concat());
+    assert_eq!(sandbox.pixels("a.glsl --channel0 motion.jpg"), sandbox.pixels("a.glsl --channel0 plain.jpg"));
+    sandbox.write("cut.jpg", &whole[..whole.len() * 2 / 3]);
+    sandbox.run("render a.glsl -o a.png --channel0 cut.jpg").ends(1, "cannot read cut.jpg: the JPEG ends too soon");
+}
