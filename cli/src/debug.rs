@@ -6,10 +6,11 @@ use std::ops::{ControlFlow, RangeInclusive};
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::Context;
-use lanepipe::{Location, TraceEvent, TraceKind};
+use anyhow::{Context, ensure};
+use lanepipe::{Dialect, Location, TraceEvent, TraceKind};
 
 use crate::args::{DeviceArgs, SceneArgs};
+use crate::report::{self, Usage};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,6 +28,9 @@ pub struct Args {
     /// The frame, from 0. Buffers are run up to it
     #[arg(long, value_name = "N", default_value_t = 0)]
     frame: u32,
+    /// The frames of the whole transition, of which --frame is one
+    #[arg(long, value_name = "N")]
+    length: Option<u32>,
     /// The pass to trace: image, buffer-a to buffer-d, or one of glslViewer's such as BUFFER_0
     #[arg(long, value_name = "NAME", default_value = "image")]
     pass: String,
@@ -157,9 +161,19 @@ impl<W: Write> Printer<'_, W> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    if let Some(length) = args.length {
+        ensure!(args.frame < length, Usage(format!("--frame counts from 0, so it must be below --length {length}")));
+    }
     let device = args.device.device()?;
     let (mut shader, mut frame) = (args.scene.load(&device)?, args.scene.frame());
-    frame.index = args.frame;
+    (frame.index, frame.count) = (args.frame, args.length.unwrap_or(args.frame.saturating_add(1)));
+    if shader.dialect() == Dialect::Transition
+        && args.frame > 0
+        && args.length.is_none()
+        && !args.scene.sets("progress")
+    {
+        report::warning(format!("the transition ends at frame {}; if it is longer, say so with --length", args.frame));
+    }
     let out = BufWriter::new(io::stdout().lock());
     let mut printer =
         Printer { args, out, matched: 0, unseen: args.variables.iter().collect(), warned: HashSet::new() };
