@@ -17,6 +17,11 @@ const PASSES: [(&str, Pass); 5] = [
     ("image", Pass::Image),
 ];
 
+/// A pass as the command line spells it.
+pub fn pass_name(pass: Pass) -> &'static str {
+    PASSES.iter().find(|&&(_, known)| known == pass).expect("every pass has a name").0
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 enum FilterName {
     Nearest,

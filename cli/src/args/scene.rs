@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use lanepipe::{Device, Frame, Input, Pass, Project, Shader};
 
-use super::input::{InputArg, SamplingArgs};
+use super::input::{InputArg, SamplingArgs, pass_name};
 use super::{SourceArgs, has_extension, values};
 use crate::{media, report};
 
@@ -115,6 +115,9 @@ impl SceneArgs {
         }
         let InputArgs { channel0, channel1, channel2, channel3, .. } = &self.inputs;
         for (channel, given) in [channel0, channel1, channel2, channel3].into_iter().enumerate() {
+            if let Some(pass) = given.iter().filter_map(|input| input.pass).find(|&pass| !project.has_pass(pass)) {
+                bail!("--channel{channel} is for {}, but there is no such buffer", pass_name(pass));
+            }
             for pass in every_pass() {
                 let last_for = |reader| given.iter().rfind(|input| input.pass == reader);
                 if let Some(input) = last_for(Some(pass)).or(last_for(None)) {

@@ -3,11 +3,15 @@
 mod comments;
 mod fragment;
 mod survey;
+mod viewer;
 mod wrapper;
+
+use std::collections::BTreeSet;
 
 pub(crate) use comments::{Extent, buffer_extent};
 pub(crate) use fragment::{Fragment, free_inputs};
 use lanepipe_frontend::tree::ShaderStage;
+pub(crate) use viewer::ViewerBuffer;
 pub(crate) use wrapper::{Setting, Wrapped, is_wrapper};
 
 use crate::{Diagnostic, Frame, Result, Sampler, Source, Wrap};
@@ -104,7 +108,8 @@ impl Stage {
 
 /// Accepts a source, giving its warnings, or rejects it.
 ///
-/// Plain GLSL is held strictly to the specification of its `#version`, and needs no `main`.
+/// Plain GLSL is held strictly to the specification of its `#version`, and needs no `main`. The pass of each of
+/// glslViewer's buffers that it declares is checked too.
 ///
 /// ```
 /// use lanepipe::{Source, Stage, check};
@@ -113,11 +118,27 @@ impl Stage {
 /// assert!(error.to_string().starts_with("a.frag:1:11: error"));
 /// ```
 pub fn check(source: &Source, stage: Stage) -> Result<Vec<Diagnostic>> {
+    let (mut warnings, mut wanted) = check_pass(source, stage)?;
+    let mut checked = BTreeSet::new();
+    while let Some(buffer) = wanted.pop() {
+        if checked.insert(buffer) {
+            let (mut more, buffers) = check_pass(&source.clone().define(&buffer.macro_name(), "1"), stage)?;
+            more.retain(|warning| !warnings.contains(warning));
+            warnings.extend(more);
+            wanted.extend(buffers);
+        }
+    }
+    Ok(warnings)
+}
+
+/// The warnings of one pass, and the buffers that it declares.
+fn check_pass(source: &Source, stage: Stage) -> Result<(Vec<Diagnostic>, Vec<ViewerBuffer>)> {
     let mut wrapped =
         Wrapped::new(&[source], &Setting { stage: stage.internal(), strict: true, ..Setting::new(true) })?;
     if wrapped.dialect != Dialect::Plain {
-        return Ok(Fragment::link(wrapped)?.warnings);
+        return Ok((Fragment::link(wrapped)?.warnings, Vec::new()));
     }
-    wrapped.check()?;
-    wrapped.compilation.verdict()
+    let unit = wrapped.check()?;
+    let is_declared = |buffer: &ViewerBuffer| stage == Stage::Fragment && unit.global(&buffer.sampler_name()).is_some();
+    Ok((wrapped.compilation.verdict()?, ViewerBuffer::all().filter(is_declared).collect()))
 }

@@ -91,6 +91,11 @@ impl Project {
         self.sources[pass as usize] = Some(source);
     }
 
+    /// Whether the pass has a source.
+    pub fn has_pass(&self, pass: Pass) -> bool {
+        self.sources[pass as usize].is_some()
+    }
+
     /// Gives one of a pass's four channels its input.
     pub fn connect(&mut self, pass: Pass, channel: usize, input: Input) -> Result<()> {
         let unknown = || Error::Invalid(format!("there is no channel {channel}: the last is {}", CHANNELS - 1));

@@ -6,15 +6,9 @@ use lanepipe_builtins::texture::Target;
 
 use super::buffer::Buffer;
 use super::step::{Feed, Step};
-use crate::dialect::{Extent, Fragment, Setting, buffer_extent};
+use crate::dialect::{Extent, Fragment, Setting, ViewerBuffer, buffer_extent};
 use crate::project::Content;
 use crate::{Dialect, Error, Input, Pass, Project, Result, Sampler, Source, Wrap};
-
-/// The prefixes of the samplers and the macros of glslViewer's buffers, in the order in which the kinds run.
-const VIEWER_BUFFERS: [(&str, &str); 2] = [("u_buffer", "BUFFER_"), ("u_doubleBuffer", "DOUBLE_BUFFER_")];
-
-/// How many buffers of each such kind there may be. Each is a compilation of the whole source.
-const MOST_VIEWER_BUFFERS: u32 = 16;
 
 /// The buffers in order, and the image pass.
 pub(super) fn compile(project: &Project, fuse: bool) -> Result<(Vec<Buffer>, Step)> {
@@ -85,28 +79,6 @@ impl Compiler<'_> {
             }
         }
         Ok(())
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct ViewerBuffer {
-    kind: usize,
-    number: u32,
-}
-
-impl ViewerBuffer {
-    fn of_sampler(name: &str) -> Option<Self> {
-        let kind = VIEWER_BUFFERS.iter().position(|(prefix, _)| name.starts_with(prefix))?;
-        let number = name[VIEWER_BUFFERS[kind].0.len()..].parse().ok()?;
-        (number < MOST_VIEWER_BUFFERS).then_some(ViewerBuffer { kind, number })
-    }
-
-    fn sampler_name(self) -> String {
-        format!("{}{}", VIEWER_BUFFERS[self.kind].0, self.number)
-    }
-
-    fn macro_name(self) -> String {
-        format!("{}{}", VIEWER_BUFFERS[self.kind].1, self.number)
     }
 }
 
