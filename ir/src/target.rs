@@ -22,7 +22,10 @@ pub enum Level {
 
 /// CPUs as llc spells them. The first of each level stands for the level itself.
 const CPUS: [(Level, &str); 5] = [
-    (Level::Sse2, "x86-64 generic pentium4 pentium-m prescott nocona yonah core2 atom k8 opteron athlon64 btver1"),
+    (
+        Level::Sse2,
+        "x86-64 generic pentium4 pentium-m prescott nocona yonah core2 penryn atom k8 opteron athlon64 btver1",
+    ),
     (
         Level::Sse4,
         "x86-64-v2 nehalem corei7 westmere sandybridge ivybridge silvermont goldmont tremont btver2 bdver1 bdver2",
@@ -217,6 +220,22 @@ impl Target {
     }
 }
 
+/// Turns spellings that llc takes and `cc -dumpmachine` prints into those that [`Triple`] parses.
+fn respell(triple: &str) -> String {
+    let parts = triple.split('-').map(|part| {
+        let (name, version) = part.split_at(part.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.').len());
+        match (part, name) {
+            ("amd64", _) => "x86_64".into(),
+            ("w64", _) => "pc".into(),
+            ("mingw32", _) => "windows-gnu".into(),
+            (_, "macos") => format!("macosx{version}"),
+            (_, "freebsd" | "netbsd" | "openbsd") => name.into(),
+            _ => part.into(),
+        }
+    });
+    parts.collect::<Vec<String>>().join("-")
+}
+
 fn parse_triple(text: &str) -> Result<Triple, TargetError> {
     // A bare architecture means Linux, the system that objects are most often wanted for.
     let full = match text {
@@ -233,7 +252,7 @@ fn parse_triple(text: &str) -> Result<Triple, TargetError> {
     };
     // LLVM crashes on a format that the architecture lacks.
     let has_format = |triple: &Triple| !matches!(triple.binary_format, BinaryFormat::Wasm | BinaryFormat::Xcoff);
-    full.parse().ok().filter(is_supported).filter(has_format).ok_or_else(|| TargetError::Triple(text.into()))
+    respell(&full).parse().ok().filter(is_supported).filter(has_format).ok_or_else(|| TargetError::Triple(text.into()))
 }
 
 #[cfg(test)]
@@ -247,6 +266,21 @@ mod tests {
         assert!(!i386.runs_here());
         assert_eq!(Target::new(Some("aarch64-linux-gnu"), None).unwrap().level(), Level::Neon);
         assert_eq!(Target::new(None, None), Ok(Target::host()));
+    }
+
+    #[test]
+    fn the_spellings_of_other_compilers_are_taken() {
+        for (theirs, ours) in [
+            ("arm64-apple-macos", "aarch64-apple-macosx"),
+            ("arm64-apple-macos14.2", "aarch64-apple-macosx14.2.0"),
+            ("x86_64-w64-mingw32", "x86_64-pc-windows-gnu"),
+            ("x86_64-unknown-freebsd13", "x86_64-unknown-freebsd"),
+            ("amd64-unknown-openbsd7.4", "x86_64-unknown-openbsd"),
+            ("amd64", "x86_64-unknown-linux-gnu"),
+        ] {
+            assert_eq!(parse_triple(theirs), Ok(ours.parse().unwrap()));
+        }
+        assert_eq!(Target::new(Some("x86_64"), Some("penryn")).unwrap().level(), Level::Sse2);
     }
 
     #[test]
