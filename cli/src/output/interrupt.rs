@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 
 use crate::report;
@@ -35,6 +35,13 @@ pub(super) fn unfinished() -> MutexGuard<'static, Unfinished> {
 pub fn watch_for_interrupts() -> io::Result<()> {
     // With a handler for SIGXFSZ, a write past the limit on a file's size fails as one to a full disk does.
     let mut signals = Signals::new([SIGINT, SIGTERM, SIGXFSZ])?;
+    // `nohup` starts a program with hang-ups ignored, and they must stay so.
+    #[expect(unsafe_code)]
+    // SAFETY: ignoring a signal installs no code.
+    let before = unsafe { libc::signal(SIGHUP, libc::SIG_IGN) };
+    if before != libc::SIG_IGN {
+        signals.add_signal(SIGHUP)?;
+    }
     let watch = move || {
         signals.forever().find(|&signal| signal != SIGXFSZ);
         let mut unfinished = unfinished();

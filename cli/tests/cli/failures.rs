@@ -94,9 +94,11 @@ fn a_missing_or_failing_ffmpeg_is_explained() {
 
 #[test]
 fn an_interrupt_ends_even_an_endless_frame() {
-    for (name, signal) in [("a.mp4", "INT"), ("a.rgba", "TERM")] {
+    for (name, signal) in [("a.mp4", "INT"), ("a.rgba", "TERM"), ("a.mp4", "HUP")] {
         keeps(name, ENDLESS, |sandbox| {
-            let mut command = sandbox.command(LANEPIPE);
+            // The tests may themselves run under nohup.
+            let mut command = sandbox.command("env");
+            command.args(["--default-signal=HUP", LANEPIPE]);
             command.args(format!("render a.glsl --size 8x8 --frames 9 --timeout 60 -o out/{name}").split(' '));
             let child = command.stderr(Stdio::piped()).spawn().unwrap();
             let start = Instant::now();
@@ -108,4 +110,16 @@ fn an_interrupt_ends_even_an_endless_frame() {
             Run::from(child.wait_with_output().unwrap()).ends(1, "interrupted");
         });
     }
+}
+
+#[test]
+fn a_render_under_nohup_outlives_a_hang_up() {
+    let sandbox = Sandbox::with_shader(toy(COUNTERS));
+    let mut command = sandbox.command("nohup");
+    command.arg(LANEPIPE).args("render a.glsl --size 256x256 --frames 8 -o -".split(' '));
+    let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // It has started, and cannot end before the rest is read.
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    sandbox.shell(&format!("kill -HUP {}", child.id())).is_silent();
+    assert_eq!(Run::from(child.wait_with_output().unwrap()).is_silent().stdout.len(), 256 * 256 * 4 * 8 - 1);
 }
