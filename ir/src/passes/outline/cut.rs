@@ -3,12 +3,9 @@
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashSet;
 
-use super::{Homes, Piece, int};
+use super::{Homes, Piece, int, weight};
 use crate::passes::analysis::cost;
 use crate::{Block, Expr, Function, FunctionId, Jump, Label, Op, Scalar, Stmt, Value, with_stack};
-
-/// What a store counts for. LLVM's scheduler compares each with all the other accesses of its block.
-const STORE_SIZE: u32 = 4;
 
 /// The pieces, which are to have the ids from `first_id` on. The last is what is left of the giant.
 pub(super) fn cut(giant: &mut Function, homes: &mut Homes, size: u32, first_id: usize) -> Vec<Piece> {
@@ -33,7 +30,7 @@ impl Cutter<'_, '_> {
         let (mut run, mut run_size) = (Vec::new(), 0);
         let mut stmts = std::mem::take(&mut block.stmts).into_iter();
         while let Some(mut stmt) = stmts.next() {
-            run_size += if let Stmt::Set { .. } = stmt { STORE_SIZE } else { cost::own_size(self.giant, &stmt) };
+            run_size += weight(self.giant, &stmt);
             run_size += stmt.blocks_mut().iter_mut().map(|inner| with_stack(|| self.block(inner))).sum::<u32>();
             run.push(stmt);
             if run_size >= self.size {

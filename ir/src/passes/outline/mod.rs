@@ -13,6 +13,9 @@ use rustc_hash::FxHashMap;
 use super::analysis::cost;
 use crate::{Block, Expr, Function, FunctionId, Label, Module, Scalar, Stmt, Value, Variable, VariableData};
 
+/// What a store counts for. LLVM's scheduler compares each with all the other accesses of its block.
+const STORE_SIZE: u32 = 4;
+
 /// Cuts each function of a masked module that has over four times `size` operations into pieces of about `size`.
 pub fn outline(module: &mut Module, size: u32) {
     let mut new_ids = SecondaryMap::<FunctionId, Option<FunctionId>>::new();
@@ -20,7 +23,9 @@ pub fn outline(module: &mut Module, size: u32) {
         if module.functions.len() > id.index() {
             rename_callees(&mut function.body, |callee| new_ids[callee].expect("callees come first"));
         }
-        if cost::size(&function, &function.body) > 4 * size {
+        let mut total = 0;
+        function.body.walk(&mut |stmt| total += weight(&function, stmt));
+        if total > 4 * size {
             let mut homes = Homes { variables: &mut module.variables, known: FxHashMap::default() };
             let pieces = cut::cut(&mut function, &mut homes, size, module.functions.len());
             module.functions.extend(rebuild::rebuild(&function, &mut homes, pieces));
@@ -30,6 +35,10 @@ pub fn outline(module: &mut Module, size: u32) {
         new_ids[id] = module.functions.keys().next_back();
     }
     [module.entry, module.prologue] = [module.entry, module.prologue].map(|id| new_ids[id?]);
+}
+
+fn weight(function: &Function, stmt: &Stmt) -> u32 {
+    if let Stmt::Set { .. } = stmt { STORE_SIZE } else { cost::own_size(function, stmt) }
 }
 
 fn rename_callees(body: &mut Block, rename: impl Fn(FunctionId) -> FunctionId) {
