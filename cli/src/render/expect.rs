@@ -125,8 +125,8 @@ impl<'a> Expectation<'a> {
                 .save(&diff.path(index), Encoding::Png)?;
         }
         let (count, (pixel, distance)) = (found.count, found.worst);
-        let (x, y) = (pixel % width, height as usize - 1 - pixel / width);
-        let worst = format!("the worst by {} of 255, at {x},{y} from the bottom left", distance as f32);
+        let (x, y) = (pixel % width, pixel / width);
+        let worst = format!("the worst by {} of 255, at {x},{y} from the top left", distance as f32);
         Ok(Some(format!("{count} of {total} pixels are off and {allowed} may be; {worst}")))
     }
 }
