@@ -69,12 +69,7 @@ impl Destination {
         Ok(match self {
             Destination::Pictures(pattern, encoding) => {
                 // Better to hear of a missing folder before a long frame than after it.
-                let path = pattern.path(first.index);
-                if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
-                    let found =
-                        if pattern.is_numbered() { fs::create_dir_all(folder) } else { fs::metadata(folder).map(drop) };
-                    found.with_context(|| cannot_write(&path))?;
-                }
+                prepare_folder(&pattern, first.index)?;
                 Sink::Pictures(pattern, encoding)
             }
             Destination::Video(path, container) => Sink::Video(Video::start(&path, container, first)?),
@@ -83,6 +78,16 @@ impl Destination {
             Destination::Stdout => Sink::Stdout(io::stdout().as_fd().try_clone_to_owned()?.into()),
         })
     }
+}
+
+/// A frame's path, once its folder is there. Only a sequence makes folders.
+fn prepare_folder(pattern: &Pattern, index: u32) -> Result<PathBuf> {
+    let path = pattern.path(index);
+    if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
+        let found = if pattern.is_numbered() { fs::create_dir_all(folder) } else { fs::metadata(folder).map(drop) };
+        found.with_context(|| cannot_write(&path))?;
+    }
+    Ok(path)
 }
 
 pub enum Sink {
@@ -99,7 +104,7 @@ impl Sink {
 
     pub fn write(&self, index: u32, picture: &Picture) -> Result<()> {
         match self {
-            Sink::Pictures(pattern, encoding) => picture.save(&pattern.path(index), *encoding),
+            Sink::Pictures(pattern, encoding) => picture.save(&prepare_folder(pattern, index)?, *encoding),
             Sink::Video(video) => video.write(picture.bytes),
             Sink::Raw(draft, path) => draft.file().write_all(picture.bytes).with_context(|| cannot_write(path)),
             Sink::Stdout(file) => { file }.write_all(picture.bytes).context("cannot write to standard output"),
