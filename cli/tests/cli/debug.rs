@@ -79,7 +79,7 @@ a.glsl:1:38: stopped: sqrt(-0.5) is NaN
 ";
     let sandbox = Sandbox::with_shader(shader);
     assert_eq!(sandbox.run("debug a.glsl --pixel 0,0 --stop-at-nan -q").ends(1, "").text(), expected);
-    assert!(sandbox.run("debug a.glsl --pixel 1,0 --stop-at-nan -q").is_silent().text().starts_with("result"));
+    assert!(sandbox.run("debug a.glsl --pixel 1,0 --stop-at-nan -q").ends_silently().text().starts_with("result"));
     let infinite = Sandbox::with_shader(toy("vec4(1.0 / floor(p.x))")).run("debug a.glsl --pixel 0,0 --stop-at-nan");
     assert!(infinite.ends(1, "").text().contains("stopped: 1.0 / 0.0 is inf"));
 }
@@ -141,9 +141,9 @@ fn a_discard_ends_the_trace() {
 #[test]
 fn the_result_has_the_bits_of_the_picture() {
     let sandbox = Sandbox::with_shader(include_str!("../../../examples/shaders/marbles.glsl"));
-    let picture = sandbox.run("render a.glsl -o - --size 5x3 --depth 32 --time 2").is_silent().pixels();
+    let picture = sandbox.run("render a.glsl -o - --size 5x3 --depth 32 --time 2").ends_silently().pixels();
     for (column, row) in [(0, 0), (1, 2), (2, 1), (3, 1), (4, 2)] {
-        let run = sandbox.run(&format!("debug a.glsl --size 5x3 --time 2 --pixel {column},{row} -q")).is_silent();
+        let run = sandbox.run(&format!("debug a.glsl --size 5x3 --time 2 --pixel {column},{row} -q")).ends_silently();
         let [r, g, b, a] = std::array::from_fn(|channel| f32::from_ne_bytes(picture[(row * 5 + column) * 4 + channel]));
         assert_eq!(run.text().lines().last().unwrap(), format!("result: vec4({r:?}, {g:?}, {b:?}, {a:?})"));
     }
@@ -154,9 +154,9 @@ fn buffers_run_up_to_the_frame_and_can_be_traced() {
     let sandbox = Sandbox::with_shader(toy("-texelFetch(iChannel0, ivec2(p), 0)"));
     sandbox.write("count.glsl", toy("texelFetch(iChannel0, ivec2(p), 0) + 1.0"));
     let trace = |options| sandbox.run(&format!("debug a.glsl --buffer-a count.glsl --size 4x4 --pixel 1,1 {options}"));
-    assert_eq!(trace("--frame 6 -q").is_silent().text(), "result: vec4(-7.0, -7.0, -7.0, 1.0)\n");
+    assert_eq!(trace("--frame 6 -q").ends_silently().text(), "result: vec4(-7.0, -7.0, -7.0, 1.0)\n");
     assert_eq!(
-        trace("--frame 6 --var c --pass buffer-a").is_silent().text(),
+        trace("--frame 6 --var c --pass buffer-a").ends_silently().text(),
         "count.glsl:2: c = vec4(7.0, 7.0, 7.0, 7.0)\nresult: vec4(7.0, 7.0, 7.0, 7.0)\n"
     );
     trace("--pass buffer-b").ends(1, "the passes are");

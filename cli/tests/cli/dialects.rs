@@ -90,7 +90,7 @@ fn check_goes_through_every_file_and_takes_the_stage_from_its_name() {
     for name in ["a.vert", "b.frag", "c.glsl"] {
         sandbox.write(name, "void helper() { gl_Position = vec4(0); }");
     }
-    sandbox.run("check a.vert").is_silent();
+    sandbox.run("check a.vert").ends_silently();
     sandbox.run("check b.frag gone.frag c.glsl a.vert").ends(1, "b.frag:1:").ends(1, "gone.frag").ends(1, "c.glsl:1:");
 }
 
@@ -110,6 +110,17 @@ fn glsl_viewer_names_are_filled_in() {
             .floats(&format!("a.glsl -DCOLOR={color} --size 4x1 --time 1 --fps 2 --frames 3..4 --channel0 t.png"));
         assert_eq!(floats[..4], expected, "{color}");
     }
+}
+
+#[test]
+fn a_shadertoy_shader_with_a_main_of_its_own_gets_its_values() {
+    let sandbox = Sandbox::with_shader(
+        "uniform vec3 iResolution, iChannelResolution[4]; uniform float iTime; uniform sampler2D iChannel1;
+         void mainImage(out vec4 c, vec2 p) { c = vec4(iResolution.x, iTime, iChannelResolution[1].x, texture2D(iChannel1, p)); }
+         void main() { mainImage(gl_FragColor, gl_FragCoord.xy); }",
+    );
+    sandbox.write_picture("t.png", 3, &[RED; 3]);
+    assert_eq!(sandbox.floats("a.glsl --size 4x1 --time 2 --channel1 t.png")[..4], [4.0, 2.0, 3.0, 1.0]);
 }
 
 #[test]

@@ -106,7 +106,7 @@ fn an_interrupt_ends_even_an_endless_frame() {
                 assert!(start.elapsed() < Duration::from_secs(60), "no draft appeared");
                 std::thread::sleep(Duration::from_millis(10));
             }
-            sandbox.shell(&format!("kill -{signal} {}", child.id())).is_silent();
+            sandbox.shell(&format!("kill -{signal} {}", child.id())).ends_silently();
             Run::from(child.wait_with_output().unwrap()).ends(1, "interrupted");
         });
     }

@@ -30,7 +30,7 @@ fn every_way_of_saving_gives_the_same_picture() {
         sandbox.write("my shaders/a b.glsl", bytes);
         let run =
             Run::of(sandbox.command(LANEPIPE).args(["render", "my shaders/a b.glsl", "--size", "3x2", "-o", "-"]));
-        assert_eq!(run.is_silent().pixels(), expected, "variant {index}");
+        assert_eq!(run.ends_silently().pixels(), expected, "variant {index}");
     }
 }
 
@@ -56,7 +56,7 @@ fn textures_of_every_depth_and_colour_type_load() {
         assert!(color[..3].iter().all(|channel| (channel - level).abs() < 1e-6), "{name}: {color:?}");
     }
     sandbox.write_picture("white.png", 2, &[grey(255); 4]);
-    sandbox.shell("ffmpeg -v error -i white.png -pix_fmt pal8 paletted.png").is_silent();
+    sandbox.shell("ffmpeg -v error -i white.png -pix_fmt pal8 paletted.png").ends_silently();
     assert_eq!(sandbox.read("paletted.png")[25], 3, "the colour type is a palette");
     assert!(sandbox.pixels("a.glsl --channel0 paletted.png")[0].iter().all(|&channel| channel > 250));
 }

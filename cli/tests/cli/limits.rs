@@ -39,7 +39,7 @@ fn render(sandbox: &Sandbox) -> Run {
 
 #[track_caller]
 fn is_green(text: &str) {
-    assert_eq!(render(&Sandbox::with_shader(text)).is_silent().pixels(), [GREEN]);
+    assert_eq!(render(&Sandbox::with_shader(text)).ends_silently().pixels(), [GREEN]);
 }
 
 #[track_caller]
@@ -112,7 +112,7 @@ fn nested_includes() {
         sandbox.write(&format!("{depth}.glsl"), format!("#include \"{}.glsl\"\n", depth + 1));
     }
     sandbox.write("256.glsl", MAIN);
-    assert_eq!(render(&sandbox).is_silent().pixels(), [GREEN]);
+    assert_eq!(render(&sandbox).ends_silently().pixels(), [GREEN]);
     sandbox.write("256.glsl", "#include \"257.glsl\"\n");
     sandbox.write("257.glsl", MAIN);
     render(&sandbox).ends(1, TOO_DEEP);
@@ -171,7 +171,7 @@ fn a_chain_of_selections_needs_no_stack() {
     let selections = chain(3000, |link, _| format!("x == {link}.0 ? 0.0 :"));
     let sandbox = Sandbox::with_shader(shader("", &format!("x = {selections} 1.0;")));
     let run = sandbox.shell("ulimit -s 400 && exec lanepipe render a.glsl --size 1x1 -o -");
-    assert_eq!(run.is_silent().pixels(), [GREEN]);
+    assert_eq!(run.ends_silently().pixels(), [GREEN]);
 }
 
 #[test]

@@ -8,10 +8,10 @@ use crate::support::{COUNTERS, LANEPIPE, Run, Sandbox, toy};
 #[test]
 fn a_picture_has_its_top_row_first() {
     let sandbox = Sandbox::with_shader(toy(COUNTERS));
-    sandbox.run("render a.glsl -o a.PNG --size 2x2").is_silent();
+    sandbox.run("render a.glsl -o a.PNG --size 2x2").ends_silently();
     let expected = [[0, 1, 0, 255], [1, 1, 0, 255], [0, 0, 0, 255], [1, 0, 0, 255]];
     assert_eq!(sandbox.picture("a.PNG").as_bytes(), expected.as_flattened());
-    sandbox.run("render a.glsl -o a.rgba --size 2x2").is_silent();
+    sandbox.run("render a.glsl -o a.rgba --size 2x2").ends_silently();
     assert_eq!(sandbox.read("a.rgba"), expected.as_flattened());
 }
 
@@ -19,7 +19,7 @@ fn a_picture_has_its_top_row_first() {
 fn deep_formats_keep_what_bytes_lose() {
     let sandbox = Sandbox::with_shader("void main() { gl_FragColor = vec4(1000.0 / 65535.0, -2.0, 1e9, 0.25); }");
     for options in ["a.png --depth 16", "a.exr", "a.jpg"] {
-        sandbox.run(&format!("render a.glsl --size 1x1 -o {options}")).is_silent();
+        sandbox.run(&format!("render a.glsl --size 1x1 -o {options}")).ends_silently();
     }
     assert_eq!(**sandbox.picture("a.png").as_rgba16().unwrap(), [1000, 0, 65535, 16384]);
     assert_eq!(**sandbox.picture("a.exr").as_rgba32f().unwrap(), [1000.0 / 65535.0, -2.0, 1e9, 0.25]);
@@ -29,11 +29,13 @@ fn deep_formats_keep_what_bytes_lose() {
 #[test]
 fn a_sequence_is_numbered_by_frame() {
     let sandbox = Sandbox::with_shader(toy(COUNTERS));
-    sandbox.run("render a.glsl -o frames/%04d.png --size 1x1 --frames 8..28 --threads 4").is_silent();
+    sandbox.run("render a.glsl -o frames/%04d.png --size 1x1 --frames 8..28 --threads 4").ends_silently();
     assert_eq!(sandbox.list("frames").len(), 20);
     for frame in 8..28 {
         assert_eq!(sandbox.picture(&format!("frames/{frame:04}.png")).as_bytes(), [0, 0, frame, 255]);
     }
+    sandbox.run("render a.glsl -o takes/%d/a.png --size 1x1 --frames 2").ends_silently();
+    assert_eq!(sandbox.picture("takes/1/a.png").as_bytes(), [0, 0, 1, 255]);
     let in_order: Vec<_> = (0..100).map(|frame| [0, 0, frame, 255]).collect();
     assert_eq!(sandbox.pixels("a.glsl --frames 100 --threads 4"), in_order);
 }
@@ -46,7 +48,7 @@ fn replacing_a_file_keeps_its_link_and_its_permissions() {
     symlink("real.png", sandbox.path("link.png")).unwrap();
     sandbox
         .shell("umask 022; for name in link new; do lanepipe render a.glsl --size 1x1 -o $name.png; done")
-        .is_silent();
+        .ends_silently();
     assert_eq!(sandbox.read("real.png"), sandbox.read("new.png"));
     let mode = |name| sandbox.path(name).metadata().unwrap().permissions().mode() & 0o777;
     assert_eq!((mode("real.png"), mode("new.png")), (0o640, 0o644));
@@ -56,7 +58,7 @@ fn probe(sandbox: &Sandbox, name: &str) -> String {
     let fields = "stream=codec_name,width,height,r_frame_rate,nb_read_frames";
     let mut ffprobe = sandbox.command("ffprobe");
     ffprobe.args(["-v", "error", "-count_frames", "-of", "csv=p=0", "-show_entries", fields, &format!("file:{name}")]);
-    Run::of(&mut ffprobe).is_silent().text().trim().to_owned()
+    Run::of(&mut ffprobe).ends_silently().text().trim().to_owned()
 }
 
 #[test]
@@ -77,9 +79,9 @@ fn a_video_has_the_size_rate_and_frames_that_were_asked_for() {
 fn a_video_keeps_its_colours_and_stands_upright() {
     let sandbox = Sandbox::with_shader(toy("p.y > 16.0 ? vec4(0.8, 0.2, 0, 1) : vec4(0, 0.6, 0.4, 1)"));
     for name in ["a.mp4", "a.webm", "a.gif"] {
-        sandbox.run(&format!("render a.glsl -o {name} --size 32x32")).is_silent();
+        sandbox.run(&format!("render a.glsl -o {name} --size 32x32")).ends_silently();
         let pixels =
-            sandbox.shell(&format!("ffmpeg -v error -i {name} -pix_fmt rgba -f rawvideo -")).is_silent().pixels();
+            sandbox.shell(&format!("ffmpeg -v error -i {name} -pix_fmt rgba -f rawvideo -")).ends_silently().pixels();
         let (actual, expected) = ([pixels[0], pixels[1023]].concat(), [204, 51, 0, 255, 0, 153, 102, 255]);
         assert!(actual.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 4), "{name}: {actual:?}");
     }
@@ -92,7 +94,7 @@ fn a_videos_name_is_only_a_name() {
     let names = ["$(touch x); 'a' %04d.mp4", "-i %d:x/a.mp4", "-y.mp4", "pipe:1.mp4"];
     for name in names {
         let arguments = ["render", "a.glsl", "--size", "2x2", &format!("--output={name}")];
-        assert!(Run::of(sandbox.command(LANEPIPE).args(arguments)).is_silent().stdout.is_empty());
+        assert!(Run::of(sandbox.command(LANEPIPE).args(arguments)).ends_silently().stdout.is_empty());
         assert_eq!(probe(&sandbox, name), "h264,2,2,60/1,1");
     }
     assert_eq!(sandbox.list("."), [names[0], "-i %d:x", "-y.mp4", "a.glsl", "pipe:1.mp4"]);

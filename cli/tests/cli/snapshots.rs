@@ -12,9 +12,11 @@ fn sandbox() -> Sandbox {
 fn it_is_exact_unless_given_a_tolerance_or_a_budget() {
     let sandbox = sandbox();
     let render = |options: &str| sandbox.run(&format!("render a.glsl --size 5x4 {options}"));
-    render("-o good.png").is_silent();
-    render("--expect good.png --diff diff.png").is_silent();
-    render("--expect good.png --set off=1").ends(1, "2 of 20 pixels are off").ends(1, "by 1 of 255, at 0,0");
+    render("-o good.png").ends_silently();
+    render("--expect good.png --diff diff.png").ends_silently();
+    render("--expect good.png --set off=1")
+        .ends(1, "2 of 20 pixels are off")
+        .ends(1, "by 1 of 255, at 0,3 from the top left");
     for (allowance, code) in [
         ("--tolerance 2", 1),
         ("--tolerance 3", 0),
@@ -33,7 +35,7 @@ fn it_is_exact_unless_given_a_tolerance_or_a_budget() {
 #[test]
 fn a_failure_leaves_the_actual_picture_and_the_difference() {
     let sandbox = sandbox();
-    sandbox.run("render a.glsl --size 3x1 -o good.png").is_silent();
+    sandbox.run("render a.glsl --size 3x1 -o good.png").ends_silently();
     sandbox
         .run("render a.glsl --size 3x1 --set off=9 --expect good.png -o now.png --diff diff.png")
         .ends(1, "good.png");
@@ -45,11 +47,11 @@ fn a_failure_leaves_the_actual_picture_and_the_difference() {
 fn a_deep_snapshot_sees_a_smaller_change() {
     let sandbox = sandbox();
     for (name, options, code) in [("a.png", "", 0), ("deep.png", "--depth 16", 1), ("a.exr", "", 1)] {
-        sandbox.run(&format!("render a.glsl --size 3x1 -o {name} {options}")).is_silent();
+        sandbox.run(&format!("render a.glsl --size 3x1 -o {name} {options}")).ends_silently();
         let expect = |options| sandbox.run(&format!("render a.glsl --size 3x1 --expect {name} {options}"));
-        expect("").is_silent();
+        expect("").ends_silently();
         expect("--set off=0.1").ends(code, "");
-        expect("--set off=0.1 --tolerance 0.2").is_silent();
+        expect("--set off=0.1 --tolerance 0.2").ends_silently();
     }
     sandbox.run("render a.glsl --size 3x1 --expect a.exr --set off=nan --tolerance 255").ends(1, "2 of 3");
 }
@@ -57,8 +59,8 @@ fn a_deep_snapshot_sees_a_smaller_change() {
 #[test]
 fn each_frame_of_a_sequence_is_compared() {
     let sandbox = sandbox();
-    sandbox.run("render a.glsl --size 1x1 --frames 4 -o %d.png").is_silent();
-    sandbox.run("render a.glsl --size 1x1 --frames 4 --expect %d.png").is_silent();
+    sandbox.run("render a.glsl --size 1x1 --frames 4 -o %d.png").ends_silently();
+    sandbox.run("render a.glsl --size 1x1 --frames 4 --expect %d.png").ends_silently();
     sandbox.write("2.png", sandbox.read("0.png"));
     let run = sandbox.run("render a.glsl --size 1x1 --frames 4 --expect %d.png").ends(1, "2.png");
     assert_eq!(run.stderr.lines().count(), 1);
@@ -68,7 +70,7 @@ fn each_frame_of_a_sequence_is_compared() {
 fn a_snapshot_that_cannot_be_compared_fails() {
     let sandbox = sandbox();
     sandbox.run("render a.glsl --size 3x1 --expect good.png").ends(1, "cannot read good.png");
-    sandbox.run("render a.glsl --size 3x1 -o good.png").is_silent();
+    sandbox.run("render a.glsl --size 3x1 -o good.png").ends_silently();
     sandbox.run("render a.glsl --size 1x3 --expect good.png").ends(1, "that is 3x1");
     sandbox.run("render a.glsl --size 3x1 --expect good.png -o a.exr").ends(1, "8 bits");
     sandbox.run("render a.glsl --size 3x1 --expect good.png -o ./good.png").ends(2, "overwritten");

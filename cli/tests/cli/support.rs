@@ -84,7 +84,7 @@ impl Sandbox {
     /// The pixels that `render` gives with these arguments, one of them unless they say otherwise, and no warning.
     #[track_caller]
     pub fn pixels(&self, arguments: &str) -> Vec<[u8; 4]> {
-        self.run(&format!("render -o - --size 1x1 {arguments}")).is_silent().pixels()
+        self.run(&format!("render -o - --size 1x1 {arguments}")).ends_silently().pixels()
     }
 
     /// The same as floats.
@@ -121,7 +121,7 @@ impl Run {
 
     /// Asserts success, with nothing on standard error.
     #[track_caller]
-    pub fn is_silent(self) -> Self {
+    pub fn ends_silently(self) -> Self {
         assert_eq!((self.code, &*self.stderr), (Some(0), ""));
         self
     }

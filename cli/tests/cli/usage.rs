@@ -35,7 +35,7 @@ fn wrong_usage_is_status_2_and_writes_nothing() {
 fn every_example_in_the_help_parses() {
     let sandbox = Sandbox::new();
     for command in ["", "render", "bench", "check"] {
-        let help = sandbox.run(&format!("{command} --help")).is_silent();
+        let help = sandbox.run(&format!("{command} --help")).ends_silently();
         let examples: Vec<_> = help.text().lines().filter_map(|line| line.strip_prefix("  lanepipe ")).collect();
         assert!(examples.len() > 1, "{command}");
         for example in examples {
@@ -49,12 +49,12 @@ fn every_example_in_the_help_parses() {
 fn bash_completes_an_option() {
     let script = "source <(lanepipe completions bash); COMP_WORDS=(lanepipe render --exp); COMP_CWORD=2; \
                   _lanepipe lanepipe --exp render; echo $COMPREPLY";
-    assert_eq!(Sandbox::new().shell(&format!("bash -c '{script}'")).is_silent().text(), "--expect\n");
+    assert_eq!(Sandbox::new().shell(&format!("bash -c '{script}'")).ends_silently().text(), "--expect\n");
 }
 
 #[test]
 fn bench_gives_json() {
-    let run = Sandbox::with_shader(toy(COUNTERS)).run("bench a.glsl --size 9x9 --frames 3 --json").is_silent();
+    let run = Sandbox::with_shader(toy(COUNTERS)).run("bench a.glsl --size 9x9 --frames 3 --json").ends_silently();
     let figures: serde_json::Value = serde_json::from_str(run.text()).unwrap();
     assert!(["compile_ms", "frame_ms"].iter().all(|key| figures[key].as_f64().unwrap() > 0.0));
     assert_eq!(figures["frames"], 3);
@@ -64,7 +64,7 @@ fn bench_gives_json() {
 fn llvm_is_there_or_its_absence_is_explained() {
     let run = Sandbox::with_shader(toy("vec4(1)")).run("render a.glsl --size 1x1 -o - --backend llvm");
     if cfg!(feature = "llvm") {
-        assert_eq!(run.is_silent().pixels(), [[255; 4]]);
+        assert_eq!(run.ends_silently().pixels(), [[255; 4]]);
     } else {
         run.ends(1, "no LLVM");
     }

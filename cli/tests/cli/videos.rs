@@ -11,7 +11,7 @@ fn sandbox(shader: &str) -> Sandbox {
     let sandbox = Sandbox::with_shader(shader);
     sandbox.write("counters.glsl", toy(COUNTERS));
     let encode = "ffmpeg -v error -f rawvideo -pix_fmt rgba -s 2x2 -r 10 -i - -c:v png clip.mkv";
-    sandbox.shell(&format!("lanepipe render counters.glsl --size 2x2 --frames 10 -o - | {encode}")).is_silent();
+    sandbox.shell(&format!("lanepipe render counters.glsl --size 2x2 --frames 10 -o - | {encode}")).ends_silently();
     sandbox
 }
 
@@ -68,7 +68,7 @@ fn the_name_of_a_video_to_read_is_only_a_name() {
     for name in ["-y.mkv", "pipe:0.mkv", "$(touch x) %d.mkv"] {
         sandbox.write(name, sandbox.read("clip.mkv"));
         let arguments = ["render", "a.glsl", "--size=1x1", "--time=0.3", "-o-", &format!("--channel0={name}")];
-        assert_eq!(Run::of(sandbox.command(LANEPIPE).args(arguments)).is_silent().pixels(), [[0, 0, 3, 255]]);
+        assert_eq!(Run::of(sandbox.command(LANEPIPE).args(arguments)).ends_silently().pixels(), [[0, 0, 3, 255]]);
     }
 }
 
@@ -76,7 +76,7 @@ fn the_name_of_a_video_to_read_is_only_a_name() {
 fn a_video_that_cannot_be_played_is_named() {
     let sandbox = sandbox(&toy(SAMPLE));
     sandbox.write("list.mp4", "ffconcat version 1.0\nfile clip.mkv\n");
-    sandbox.shell("ffmpeg -v error -i clip.mkv -c copy -movflags faststart whole.mov").is_silent();
+    sandbox.shell("ffmpeg -v error -i clip.mkv -c copy -movflags faststart whole.mov").ends_silently();
     let whole = sandbox.read("whole.mov");
     sandbox.write("cut.mov", &whole[..whole.len() - 1]);
     for (channel, words) in [

@@ -50,10 +50,16 @@ impl Dialect {
         }
     }
 
+    /// The channel that a sampler stands for. A plain shader may use Shadertoy's names too.
+    pub(crate) fn channel_of(self, sampler: &str) -> Option<usize> {
+        let among = |dialect: Dialect| dialect.channels().iter().position(|&name| name == sampler);
+        among(self).or_else(|| among(Dialect::Shadertoy).filter(|_| self == Dialect::Plain))
+    }
+
     /// The uniform that holds the size of a sampler's texture.
     pub(crate) fn size_uniform(self, sampler: &str) -> String {
         match sampler.strip_prefix("iChannel") {
-            Some(channel) if self == Dialect::Shadertoy => format!("iChannelResolution[{channel}]"),
+            Some(channel) if self != Dialect::Transition => format!("iChannelResolution[{channel}]"),
             _ => format!("{sampler}Resolution"),
         }
     }
@@ -62,28 +68,32 @@ impl Dialect {
     pub(crate) fn describe(self, frame: &Frame, mut fill: impl FnMut(&str, &[f64])) {
         let (size, time) = ([frame.width, frame.height, 1].map(f64::from), [frame.time(); CHANNELS]);
         let (index, delta) = ([frame.index.into()], [frame.rate.recip()]);
-        let uniforms: &[(&str, &[f64])] = match self {
-            Dialect::Plain => &[
-                ("u_resolution", &size),
-                ("u_time", &time[..1]),
-                ("u_delta", &delta),
-                ("u_frame", &index),
-                ("resolution", &size),
-                ("time", &time[..1]),
-            ],
-            Dialect::Shadertoy => &[
-                ("iResolution", &size),
-                ("iTime", &time[..1]),
-                ("iGlobalTime", &time[..1]),
-                ("iChannelTime", &time),
-                ("iTimeDelta", &delta),
-                ("iFrame", &index),
-                ("iFrameRate", &[frame.rate]),
-                ("iSampleRate", &[44100.0]),
-            ],
-            Dialect::Transition => &[("progress", &[frame.progress()]), ("ratio", &[size[0] / size[1]])],
+        let plain: &[(&str, &[f64])] = &[
+            ("u_resolution", &size),
+            ("u_time", &time[..1]),
+            ("u_delta", &delta),
+            ("u_frame", &index),
+            ("resolution", &size),
+            ("time", &time[..1]),
+        ];
+        let shadertoy: &[(&str, &[f64])] = &[
+            ("iResolution", &size),
+            ("iTime", &time[..1]),
+            ("iGlobalTime", &time[..1]),
+            ("iChannelTime", &time),
+            ("iTimeDelta", &delta),
+            ("iFrame", &index),
+            ("iFrameRate", &[frame.rate]),
+            ("iSampleRate", &[44100.0]),
+        ];
+        let transition: &[(&str, &[f64])] = &[("progress", &[frame.progress()]), ("ratio", &[size[0] / size[1]])];
+        let sets: &[_] = match self {
+            // A Shadertoy shader that was given a `main` of its own is plain.
+            Dialect::Plain => &[plain, shadertoy],
+            Dialect::Shadertoy => &[shadertoy],
+            Dialect::Transition => &[transition],
         };
-        uniforms.iter().for_each(|(name, value)| fill(name, value));
+        sets.iter().copied().flatten().for_each(|(name, value)| fill(name, value));
     }
 }
 

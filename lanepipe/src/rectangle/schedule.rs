@@ -33,7 +33,8 @@ impl Queue {
     /// If `scattered`, the first tiles are a fair sample of the picture, so that their time predicts the rest.
     pub fn new(size @ [width, height]: [usize; 2], scattered: bool) -> Self {
         let bands = height.div_ceil(GROUP);
-        let is_coprime = |step: &usize| (2..=*step).all(|factor| step % factor != 0 || !bands.is_multiple_of(factor));
+        let is_coprime =
+            |&step: &usize| !(2..=step).any(|factor| step.is_multiple_of(factor) && bands.is_multiple_of(factor));
         let band_step = if scattered { (1..=bands * 5 / 8).rev().find(is_coprime).unwrap_or(1) } else { 1 };
         Queue { size, columns: width.div_ceil(TILE_WIDTH), bands, band_step, next: AtomicUsize::new(0) }
     }

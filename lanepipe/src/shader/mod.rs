@@ -81,7 +81,7 @@ impl Shader {
             let is_fed = |name| step.slots.iter().any(|slot| slot.name == name && is_there(&slot.feed));
             for sampler in step.fragment.reflection.samplers.iter().filter(|sampler| sampler.unit.is_some()) {
                 if !is_fed(&*sampler.name) {
-                    let channel = step.fragment.dialect.channels().iter().position(|&name| name == sampler.name);
+                    let channel = step.fragment.dialect.channel_of(&sampler.name);
                     let what = channel.map_or(format!("`{}`", sampler.name), |channel| format!("channel {channel}"));
                     let pass = if self.buffers.is_empty() { String::new() } else { format!(" of {}", step.name) };
                     warnings.push(Diagnostic::warning(format!("{what}{pass} has no texture, so it samples as black")));

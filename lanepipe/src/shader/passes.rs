@@ -43,8 +43,11 @@ impl Compiler<'_> {
         fragment.is_opaque &= pass == Pass::Image;
 
         let (dialect, mut step) = (fragment.dialect, Step::new(name, fragment));
-        for (name, input) in dialect.channels().iter().zip(inputs) {
+        let reflection = step.fragment.reflection.clone();
+        for (channel, (&usual, input)) in dialect.channels().iter().zip(inputs).enumerate() {
             let Some(input) = input else { continue };
+            let mut declared = reflection.samplers.iter().map(|sampler| &*sampler.name);
+            let name = declared.find(|name| dialect.channel_of(name) == Some(channel)).unwrap_or(usual);
             let feed = match &input.content {
                 Content::Texture(texture) => Feed::Texture(texture.clone()),
                 Content::Media(media) => Feed::Media(media.clone(), None),
