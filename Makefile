@@ -27,6 +27,10 @@ lint:
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- -D warnings
 	cargo clippy --no-default-features --all-targets --locked -- -D warnings
+	cargo fmt --manifest-path fuzz/Cargo.toml --check
+	@# Starting from the workspace's versions shares its checked dependencies.
+	cp Cargo.lock fuzz/
+	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target --no-default-features --features cli -- -D warnings
 	shellcheck .ci/run $$(git ls-files '*.sh')
 	flake8 --max-line-length 120 $$(git ls-files '*.py')
 	for file in $$(git ls-files '*.py'); do mypy --strict --cache-dir=/dev/null $$file || exit; done
