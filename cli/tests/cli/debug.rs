@@ -176,7 +176,7 @@ fn faults_end_with_a_message() {
 fn a_frame_of_a_transition_has_its_progress() {
     let sandbox = Sandbox::with_shader("vec4 transition(vec2 uv) { return vec4(progress); }");
     let debug = |options| sandbox.run(&format!("debug a.glsl --pixel 0,0 -q --frame 10 {options}"));
-    assert_eq!(debug("--length 41").is_silent().text(), "result: vec4(0.25, 0.25, 0.25, 0.25)\n");
+    assert_eq!(debug("--length 41").ends_silently().text(), "result: vec4(0.25, 0.25, 0.25, 0.25)\n");
     debug("").ends(0, "say so with --length");
     debug("--length 10").ends(2, "below --length 10");
 }

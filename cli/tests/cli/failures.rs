@@ -120,6 +120,6 @@ fn a_render_under_nohup_outlives_a_hang_up() {
     let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     // It has started, and cannot end before the rest is read.
     child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-    sandbox.shell(&format!("kill -HUP {}", child.id())).is_silent();
-    assert_eq!(Run::from(child.wait_with_output().unwrap()).is_silent().stdout.len(), 256 * 256 * 4 * 8 - 1);
+    sandbox.shell(&format!("kill -HUP {}", child.id())).ends_silently();
+    assert_eq!(Run::from(child.wait_with_output().unwrap()).ends_silently().stdout.len(), 256 * 256 * 4 * 8 - 1);
 }

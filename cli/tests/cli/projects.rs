@@ -201,7 +201,7 @@ fn a_broken_project_is_explained() {
 fn an_input_for_a_missing_pass_is_an_error() {
     let sandbox = Sandbox::with_shader(toy("vec4(1)"));
     let render = "render a.glsl --size 1x1 -o a.png --buffer-a a.glsl --channel2 buffer-a";
-    sandbox.run(&format!("{render},for=buffer-a")).is_silent();
+    sandbox.run(&format!("{render},for=buffer-a")).ends_silently();
     sandbox.run(&format!("{render},for=buffer-b")).ends(1, "--channel2 is for buffer-b, but there is no such buffer");
 }
 
@@ -217,5 +217,5 @@ fn check_looks_at_each_of_glslviewers_passes() {
         void main() { gl_FragColor = texture2D(u_buffer1, vec2(0)); }";
     let sandbox = Sandbox::with_shader(text);
     sandbox.run("check a.glsl").ends(1, "a.glsl:6:");
-    sandbox.run("check a.glsl -D VALUE=1.0").is_silent();
+    sandbox.run("check a.glsl -D VALUE=1.0").ends_silently();
 }
