@@ -53,6 +53,7 @@ impl Llvmpipe {
             ("GALLIUM_DRIVER", "llvmpipe"),
             ("LP_NUM_THREADS", &threads),
             ("MESA_SHADER_CACHE_DISABLE", "true"),
+            ("MESA_DEBUG", "silent"),
             // As lenient as browsers are.
             ("glsl_zero_init", "true"),
             ("allow_glsl_relaxed_es", "true"),

@@ -85,7 +85,7 @@ pub struct Uniform {
 impl Uniform {
     /// The word of each component, from element `first` to the last, column by column.
     pub fn words_from(&self, first: u32) -> impl Iterator<Item = usize> + use<> {
-        let (Uniform { ty, offset, strides, .. }, len) = (self.clone(), self.len.unwrap_or(1));
+        let (&Uniform { ty, offset, strides, .. }, len) = (self, self.len.unwrap_or(1));
         (first.min(len) * ty.words()..len * ty.words()).map(move |position| {
             let (element, within) = (position / ty.words(), position % ty.words());
             let (column, row) = (within / ty.rows, within % ty.rows);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Draw, Topology};
+use super::{Draw, Indices, Topology};
 
 /// The shape that a topology's primitives are rasterized as.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,6 +36,7 @@ impl Topology {
     }
 
     /// The corners of shape `n` among `vertices`, with the provoking vertex first and the winding kept.
+    #[inline(always)]
     fn corners(self, n: u32, vertices: u32) -> [u32; 3] {
         let even = n.is_multiple_of(2);
         match self {
@@ -98,25 +99,28 @@ impl<'a> Assembly<'a> {
     pub fn assemble(&self, range: Range<u64>, out: &mut Primitives) {
         out.clear();
         let Draw { topology, indices, .. } = self.draw;
-        let shapes_per_id_log2 = u32::from(matches!(topology, Topology::Quads | Topology::QuadStrip));
         let mut next = range.start;
         while next < range.end {
             let per_instance = u64::from(self.per_instance);
             let (instance, first) = ((next / per_instance) as u32, (next % per_instance) as u32);
             let strip = &self.strips[self.strips.partition_point(|strip| strip.primitives.end <= first)];
             let count = u64::from(strip.primitives.end - first).min(range.end - next);
-            for number in first..first + count as u32 {
-                let corners = topology.corners(number - strip.primitives.start, strip.positions.len() as u32);
-                let mut slot = |corner| {
-                    let position = strip.positions.start + corner;
-                    out.slot(indices.map_or(position, |indices| indices.get(position)), instance)
-                };
-                let slots = [slot(corners[0]), slot(corners[1]), slot(corners[2])];
-                out.primitives.push(Primitive { slots, id: number >> shapes_per_id_log2 });
+            let numbers = first..first + count as u32;
+            let positions = strip.positions.start as usize..strip.positions.end as usize;
+            match indices {
+                None => out.add(topology, strip, numbers, |corner| strip.positions.start + corner),
+                Some(Indices::U8(all)) => out.add(topology, strip, numbers, look_up(&all[positions])),
+                Some(Indices::U16(all)) => out.add(topology, strip, numbers, look_up(&all[positions])),
+                Some(Indices::U32(all)) => out.add(topology, strip, numbers, look_up(&all[positions])),
             }
+            out.instance_ids.resize(out.vertex_ids.len(), instance);
             next += count;
         }
     }
+}
+
+fn look_up<T: Copy + Into<u32>>(indices: &[T]) -> impl Fn(u32) -> u32 {
+    move |corner| indices[corner as usize].into()
 }
 
 /// A point, line or triangle. The first two repeat their last corner.
@@ -152,16 +156,32 @@ impl Primitives {
         self.instance_ids.clear();
     }
 
-    #[inline]
-    fn slot(&mut self, vertex: u32, instance: u32) -> u32 {
-        let recent = &mut self.recent[vertex as usize % RECENT_VERTICES];
-        let slot = *recent as usize;
-        if self.vertex_ids.get(slot) != Some(&vertex) || self.instance_ids[slot] != instance {
-            *recent = self.vertex_ids.len() as u32;
-            self.vertex_ids.push(vertex);
-            self.instance_ids.push(instance);
+    /// Adds some primitives of a strip, and their vertices, which are shared among these primitives only.
+    fn add(&mut self, topology: Topology, strip: &Strip, numbers: Range<u32>, vertex_id: impl Fn(u32) -> u32) {
+        let (first_number, vertices) = (strip.primitives.start, strip.positions.len() as u32);
+        let shapes_per_id_log2 = u32::from(matches!(topology, Topology::Quads | Topology::QuadStrip));
+        let (first_slot, mut count) = (self.vertex_ids.len(), 0);
+        // With room made first, the loop calls nothing and keeps its counts in registers.
+        self.vertex_ids.resize(first_slot + 3 * numbers.len(), 0);
+        let first_primitive = self.primitives.len();
+        self.primitives.resize(first_primitive + numbers.len(), Primitive { slots: [0; 3], id: 0 });
+
+        let (ids, recent) = (&mut self.vertex_ids[first_slot..], &mut *self.recent);
+        let mut slot = |id: u32| {
+            let recent = &mut recent[id as usize % RECENT_VERTICES];
+            let mut slot = *recent;
+            if slot >= count || ids[slot as usize] != id {
+                (slot, *recent, ids[count as usize]) = (count, count, id);
+                count += 1;
+            }
+            first_slot as u32 + slot
+        };
+        for (primitive, number) in self.primitives[first_primitive..].iter_mut().zip(numbers) {
+            let [a, b, c] = topology.corners(number - first_number, vertices);
+            let slots = [slot(vertex_id(a)), slot(vertex_id(b)), slot(vertex_id(c))];
+            *primitive = Primitive { slots, id: number >> shapes_per_id_log2 };
         }
-        *recent
+        self.vertex_ids.truncate(first_slot + count as usize);
     }
 }
 

@@ -87,10 +87,6 @@ impl<'a> Attribute<'a> {
         }
     }
 
-    fn element(&self, index: u32, size: usize) -> Option<&'a [u8]> {
-        self.bytes.get(self.stride.checked_mul(index as usize)?..)?.get(..size)
-    }
-
     /// Writes one component of the elements `indices` to `row`, as integers or as the bits of floats.
     pub(super) fn fetch(&self, component: usize, integer: bool, indices: &[u32], row: &mut [u32]) {
         let missing = default_component(component, integer);
@@ -142,10 +138,14 @@ struct Column<'a> {
 
 impl Column<'_> {
     fn read<const SIZE: usize>(self, position: usize, decode: impl Fn([u8; SIZE]) -> u32) {
-        let size = self.attribute.element_size();
+        let Attribute { bytes, stride, .. } = *self.attribute;
+        // Cut to where this component of a whole element can be, the buffer needs one test for each index.
+        let after = self.attribute.element_size() - (position + 1) * SIZE;
+        let bytes = bytes.get(position * SIZE..bytes.len().saturating_sub(after)).unwrap_or_default();
+        let Some(last) = bytes.len().checked_sub(SIZE) else { return self.row.fill(self.missing) };
         for (word, &index) in self.row.iter_mut().zip(self.indices) {
-            let element = self.attribute.element(index, size);
-            *word = element.map_or(self.missing, |bytes| decode(bytes.as_chunks().0[position]));
+            let start = stride.checked_mul(index as usize).filter(|&start| start <= last);
+            *word = start.and_then(|start| bytes[start..].first_chunk()).map_or(self.missing, |&bytes| decode(bytes));
         }
     }
 }

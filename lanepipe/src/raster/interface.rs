@@ -1,7 +1,7 @@
 //! How values travel: from attributes into the vertex shader, through vertex records, and out to colour targets.
 //!
 //! A vertex record is the position, the point size if the shader sets it, the outputs that the fragment shader reads,
-//! and last the enabled clip distances.
+//! the enabled clip distances, and last its corner in window space.
 
 use std::ops::Range;
 
@@ -102,7 +102,7 @@ pub(super) struct Interface {
     pub attributes: Vec<Located>,
     /// Those that are in a record come first.
     pub exports: Vec<Export>,
-    /// The words of a record without its clip distances.
+    /// The words of a record before its clip distances.
     pub record_words: usize,
     pub point_size: Option<usize>,
     pub clip_source: ClipSource,

@@ -9,7 +9,7 @@ use super::{Cull, PolygonMode, State, Winding};
 /// A triangle that may cover pixels. It is a whole primitive, or a part of one that was clipped or widened.
 #[derive(Clone, Copy)]
 pub(super) struct Triangle {
-    /// Positions in [`Mesh::corners`].
+    /// Where its corners start in [`Mesh::vertices`].
     pub corners: [u32; 3],
     /// The position in [`Mesh::weights`] of its corners' weights.
     pub weights: u32,
@@ -24,9 +24,9 @@ pub(super) struct Triangle {
 /// Shaded vertices and the triangles between them.
 #[derive(Default)]
 pub(super) struct Mesh {
-    /// One record for each vertex, laid out as [`interface`](super::interface) says.
+    /// One record for each vertex, laid out as [`interface`](super::interface) says, and the corners that
+    /// clipping and widening make. Set-up reads a record's corner, which brings the rest into the cache for the kernel.
     pub vertices: Vec<u32>,
-    pub corners: Vec<Corner>,
     pub weights: Vec<[Weights; 3]>,
     pub triangles: Vec<Triangle>,
     polygon: Vec<ClipVertex>,
@@ -39,15 +39,44 @@ const WHOLE: u32 = 0;
 impl Mesh {
     pub fn clear(&mut self) {
         self.vertices.clear();
-        self.corners.clear();
         self.triangles.clear();
         self.weights.clear();
         self.weights.push(CORNER_WEIGHTS);
     }
 
+    #[inline]
+    pub fn corners(&self, [a, b, c]: [u32; 3]) -> [Corner; 3] {
+        [corner(&self.vertices, a), corner(&self.vertices, b), corner(&self.vertices, c)]
+    }
+
     fn position(&self, vertex: u32) -> [f32; 4] {
         let words = &self.vertices[vertex as usize + POSITION..][..4];
         std::array::from_fn(|axis| f32::from_bits(words[axis]))
+    }
+}
+
+#[inline]
+fn corner(words: &[u32], start: u32) -> Corner {
+    bytemuck::cast_slice(&words[start as usize..start as usize + Corner::WORDS])[0]
+}
+
+/// Where the vertex records of some primitives are in [`Mesh::vertices`].
+#[derive(Clone, Copy)]
+struct Records {
+    first: u32,
+    stride: u32,
+}
+
+impl Records {
+    /// Where `word` is in the record of each vertex of a primitive.
+    #[inline]
+    fn locate(self, &Primitive { slots: [a, b, c], .. }: &Primitive, word: u32) -> [u32; 3] {
+        let at = |slot: u32| self.first + slot * self.stride + word;
+        [at(a), at(b), at(c)]
+    }
+
+    fn origin(self, primitive: &Primitive) -> Origin {
+        Origin { vertices: self.locate(primitive, 0), primitive_id: primitive.id, front_facing: true }
     }
 }
 
@@ -73,37 +102,45 @@ pub(super) struct MeshBuilder<'a> {
 impl MeshBuilder<'_> {
     /// Adds primitives whose vertices are the records from `first_vertex` on, `stride` words apart.
     pub fn add(&mut self, shape: Shape, primitives: &[Primitive], first_vertex: usize, stride: usize) {
-        let first_corner = self.mesh.corners.len() as u32;
-        let records = self.mesh.vertices[first_vertex..].chunks_exact(stride);
-        let position = |record: &[u32]| std::array::from_fn(|axis| f32::from_bits(record[POSITION + axis]));
-        self.mesh.corners.extend(records.map(|record| self.viewport.project(position(record))));
-
-        for &Primitive { slots: [a, b, c], id } in primitives {
-            let vertex = |slot: u32| first_vertex as u32 + slot * stride as u32;
-            let origin = Origin { vertices: [vertex(a), vertex(b), vertex(c)], primitive_id: id, front_facing: true };
-            match shape {
-                Shape::Point => self.point(origin),
-                Shape::Line => self.line(origin),
-                Shape::Triangle => self.triangle(origin, [first_corner + a, first_corner + b, first_corner + c]),
+        let records = Records { first: first_vertex as u32, stride: stride as u32 };
+        let origins = primitives.iter().map(|primitive| records.origin(primitive));
+        match shape {
+            Shape::Point => origins.for_each(|origin| self.point(origin)),
+            Shape::Line => origins.for_each(|origin| self.line(origin)),
+            Shape::Triangle if self.state.polygon_mode != PolygonMode::Fill => {
+                origins.for_each(|origin| self.polygon(origin));
+            }
+            Shape::Triangle => {
+                project_records(self.viewport, &mut self.mesh.vertices[first_vertex..], stride);
+                let mut rest = primitives;
+                while let [clipped, later @ ..] = self.whole_triangles(rest, records) {
+                    self.polygon(records.origin(clipped));
+                    rest = later;
+                }
             }
         }
     }
 
-    #[inline]
-    fn triangle(&mut self, origin: Origin, indices: [u32; 3]) {
-        let corner = |corner: usize| self.mesh.corners[indices[corner] as usize];
-        let corners @ [a, b, c] = [corner(0), corner(1), corner(2)];
-        if a.is_outside() | b.is_outside() | c.is_outside() || self.state.polygon_mode != PolygonMode::Fill {
-            return self.polygon(origin);
+    /// Adds filled triangles until one needs clipping, and gives that one and those after it.
+    #[inline(never)]
+    fn whole_triangles<'p>(&mut self, primitives: &'p [Primitive], records: Records) -> &'p [Primitive] {
+        let (scissor, if_positive, if_negative) = (self.scissor, self.facing(1), self.facing(-1));
+        let (words, triangles) = (&self.mesh.vertices[..], &mut self.mesh.triangles);
+        for (position, primitive) in primitives.iter().enumerate() {
+            let corners = records.locate(primitive, records.stride - Corner::WORDS as u32);
+            let [a, b, c] = [corner(words, corners[0]), corner(words, corners[1]), corner(words, corners[2])];
+            if a.is_outside() | b.is_outside() | c.is_outside() {
+                return &primitives[position..];
+            }
+            let area = signed_area([a, b, c]);
+            let Some(front_facing) = (if area > 0 { if_positive } else { if_negative }) else { continue };
+            let bounds = Bounds::around([a, b, c]).intersection(scissor);
+            if area != 0 && !bounds.is_empty() {
+                let (vertices, primitive_id) = (records.locate(primitive, 0), primitive.id);
+                triangles.push(Triangle { corners, weights: WHOLE, vertices, primitive_id, front_facing, bounds });
+            }
         }
-        let bounds = Bounds::around(corners).intersection(self.scissor);
-        if let Some(front_facing) = self.facing(signed_area(corners))
-            && !bounds.is_empty()
-        {
-            let Origin { vertices, primitive_id, .. } = origin;
-            let triangle = Triangle { corners: indices, weights: WHOLE, vertices, primitive_id, front_facing, bounds };
-            self.mesh.triangles.push(triangle);
-        }
+        &[]
     }
 
     /// Whether a polygon with this signed area faces the front, unless it is culled.
@@ -206,11 +243,19 @@ impl MeshBuilder<'_> {
             return;
         }
         let mesh = &mut *self.mesh;
-        let (first, weights) = (mesh.corners.len() as u32, mesh.weights.len() as u32);
-        mesh.corners.extend(corners);
+        let (first, weights) = (mesh.vertices.len() as u32, mesh.weights.len() as u32);
+        mesh.vertices.extend_from_slice(bytemuck::cast_slice(&corners));
         mesh.weights.push(part.map(|(_, weights)| weights));
-        let corners = [first, first + 1, first + 2];
+        let corners = [0, 1, 2].map(|corner| first + corner * Corner::WORDS as u32);
         mesh.triangles.push(Triangle { corners, weights, vertices, primitive_id, front_facing, bounds });
+    }
+}
+
+/// Fills in the corner of each record.
+fn project_records(viewport: Viewport, records: &mut [u32], stride: usize) {
+    for record in records.chunks_exact_mut(stride) {
+        let corner = viewport.project(bytemuck::cast_slice(&record[POSITION..POSITION + 4])[0]);
+        bytemuck::cast_slice_mut(&mut record[stride - Corner::WORDS..])[0] = corner;
     }
 }
 

@@ -12,7 +12,7 @@ use super::kernel::fragment::FragmentOptions;
 use super::program::Linked;
 use super::setup::DepthOffset;
 use super::target::Framebuffer;
-use super::window::{Bounds, Viewport};
+use super::window::{Bounds, Corner, Viewport};
 use super::{PolygonMode, PolygonOffset, Program, State, Topology, vertices};
 use crate::engine::Kernel;
 use crate::{Backend, Device, Error, Result, Uniforms};
@@ -97,7 +97,7 @@ impl Pipeline {
             viewport: Viewport::new(viewport, depth_range),
             depth_range,
             scissor: rects.into_iter().fold(framebuffer.size.into(), Bounds::intersection),
-            stride: interface.record_words + clip_distances,
+            stride: interface.record_words + clip_distances + Corner::WORDS,
             point_size: interface.point_size.filter(|_| state.program_point_size),
             depth_offset: is_offset.then_some(DepthOffset { offset: state.polygon_offset, step }),
             textures: program.uniforms.clone(),

@@ -5,6 +5,7 @@ use std::array;
 use lanepipe_ir::layout;
 
 use super::PolygonOffset;
+use super::clip::Weights;
 use super::mesh::{Mesh, Triangle};
 use super::window::{Bounds, Corner, PIXEL, SUBPIXEL_BITS};
 
@@ -34,11 +35,37 @@ const LARGE: usize = 256;
 /// The height of the strips that a large triangle is narrowed in. No group is taller.
 const STRIP: i32 = 8;
 
-/// Appends the records that draw a triangle's part of the tile with these pixels.
+/// The triangles that are set up at a time, so that their records are still in the first-level cache for the kernel.
+pub(super) const TRIANGLES_PER_JOB: usize = 64;
+
+/// The records for one call of the fragment kernel.
+#[derive(Default)]
+pub(super) struct Setups {
+    pub records: Vec<Setup>,
+    corners: Vec<[Corner; 3]>,
+}
+
+impl Setups {
+    /// Replaces the records with those that draw, in the tile with these pixels, the triangles at `positions`.
+    #[inline(never)]
+    pub fn fill(&mut self, mesh: &Mesh, positions: &[u32], tile: Bounds, offset: Option<&DepthOffset>) {
+        let triangles = positions.iter().map(|&position| &mesh.triangles[position as usize]);
+        // In a short loop of their own, the cache misses of many triangles overlap.
+        self.corners.clear();
+        self.corners.extend(triangles.clone().map(|triangle| mesh.corners(triangle.corners)));
+        self.records.clear();
+        for (triangle, corners) in triangles.zip(&self.corners) {
+            set_up(triangle, corners, &mesh.weights[triangle.weights as usize], tile, offset, &mut self.records);
+        }
+    }
+}
+
+/// Appends the records that draw a triangle's part of a tile.
 #[inline]
-pub(super) fn set_up(
-    mesh: &Mesh,
+fn set_up(
     triangle: &Triangle,
+    corners: &[Corner; 3],
+    weights: &[Weights; 3],
     tile: Bounds,
     offset: Option<&DepthOffset>,
     out: &mut Vec<Setup>,
@@ -47,32 +74,33 @@ pub(super) fn set_up(
     if bounds.is_empty() {
         return;
     }
-    let corner = |i: usize| mesh.corners[triangle.corners[i] as usize].moved(-tile.left * PIXEL, -tile.bottom * PIXEL);
+    let corner = |i: usize| corners[i].moved(-tile.left * PIXEL, -tile.bottom * PIXEL);
     let corners @ [a, b, c] = [corner(0), corner(1), corner(2)];
     let edges = [Edge::new(b, c), Edge::new(c, a), Edge::new(a, b)];
     // Each edge function is the area opposite one corner, so anywhere they add up to the whole.
     let area = edges[0].at_origin + edges[1].at_origin + edges[2].at_origin;
 
-    let weights = &mesh.weights[triangle.weights as usize];
     let values = |i: usize| {
         let Corner { z, reciprocal_w, .. } = corners[i];
         [z, reciprocal_w, weights[i][0] * reciprocal_w, weights[i][1] * reciprocal_w]
     };
     let mut planes = planes([values(0), values(1), values(2)], &edges, area);
     if let Some(offset) = offset {
-        planes[0][0] += offset.of(&planes, a.z.max(b.z).max(c.z));
+        planes[0][0] += offset.of([planes[1][0], planes[2][0]], a.z.max(b.z).max(c.z));
     }
 
     let sign = if area < 0 { -1 } else { 1 };
-    let setup = Setup {
+    out.push(Setup {
         bounds: [bounds.left, bounds.bottom, bounds.right, bounds.top],
         planes,
         edges: [edges[0].per_pixel(sign), edges[1].per_pixel(sign), edges[2].per_pixel(sign)],
         vertices: triangle.vertices,
         primitive_id: triangle.primitive_id,
         front_facing: triangle.front_facing.into(),
-    };
-    if bounds.area() > LARGE { narrow(setup, out) } else { out.push(setup) }
+    });
+    if bounds.area() > LARGE {
+        narrow_last(out);
+    }
 }
 
 /// Twice the signed area of the triangle between an edge and a point, as a function of the point in subpixels.
@@ -99,6 +127,7 @@ impl Edge {
 }
 
 /// The linear functions that take `values` at the corners.
+#[inline(always)]
 fn planes([first, second, third]: [[f32; 4]; 3], edges: &[Edge; 3], area: i64) -> [[f32; 4]; 3] {
     let per_area = 1.0 / area as f32;
     let per_pixel = per_area * PIXEL as f32;
@@ -113,10 +142,11 @@ fn planes([first, second, third]: [[f32; 4]; 3], edges: &[Edge; 3], area: i64) -
     ]
 }
 
-/// Appends a large triangle in horizontal strips that are no wider than they must be, so that the kernel does not
-/// search the empty part of its bounds. Strips of one width are joined.
+/// Cuts the last triangle, a large one, into horizontal strips that are no wider than they must be, so that the kernel
+/// does not search the empty part of its bounds. Strips of one width are joined.
 #[inline(never)]
-fn narrow(setup: Setup, out: &mut Vec<Setup>) {
+fn narrow_last(out: &mut Vec<Setup>) {
+    let Some(setup) = out.pop() else { return };
     let [left, bottom, right, top] = setup.bounds;
     let first = out.len();
     for start in (bottom & !1..=top).step_by(STRIP as usize) {
@@ -149,9 +179,9 @@ pub(super) struct DepthOffset {
 }
 
 impl DepthOffset {
-    fn of(&self, [_, per_x, per_y]: &[[f32; 4]; 3], deepest: f32) -> f32 {
+    fn of(&self, [per_x, per_y]: [f32; 2], deepest: f32) -> f32 {
         const EXPONENT: u32 = 0x7f80_0000;
         let step = self.step.unwrap_or(f32::from_bits(deepest.to_bits() & EXPONENT) * f32::EPSILON);
-        self.offset.factor * per_x[0].abs().max(per_y[0].abs()) + self.offset.units * step
+        self.offset.factor * per_x.abs().max(per_y.abs()) + self.offset.units * step
     }
 }

@@ -7,21 +7,18 @@ use super::geometry::{Batch, Binned, Recorded};
 use super::kernel::fragment::FragmentJob;
 use super::mesh::Mesh;
 use super::pipeline::{Grain, timed};
-use super::setup::{Setup, set_up};
+use super::setup::{Setups, TRIANGLES_PER_JOB};
 use super::target::Framebuffer;
 use super::tile::{Fill, Plane};
 use super::window::Bounds;
 use crate::Result;
 use crate::engine::Session;
 
-/// The triangles that are set up at a time, so that their records are still in the first-level cache for the kernel.
-const TRIANGLES_PER_JOB: usize = 64;
-
 /// One thread's buffers.
 #[derive(Default)]
 pub(super) struct TileScratch {
     planes: Vec<Plane>,
-    setups: Vec<Setup>,
+    setups: Setups,
 }
 
 /// A tile, which is copied out of its targets only once something falls on it.
@@ -51,8 +48,8 @@ impl<'a, 't> Tile<'a, 't> {
             let mut triangles = bins.get(self.bounds);
             while let Some(&first) = triangles.first() {
                 let piece = runs.partition_point(|run| run.end <= first);
-                let (own, later) =
-                    triangles.split_at(triangles.partition_point(|&triangle| triangle < runs[piece].end));
+                let count = triangles.iter().take_while(|&&triangle| triangle < runs[piece].end).count();
+                let (own, later) = triangles.split_at(count);
                 self.shade(&batch.pieces[piece].draw, runs[piece].grain, mesh, own)?;
                 triangles = later;
             }
@@ -85,21 +82,17 @@ impl<'a, 't> Tile<'a, 't> {
         let offset = pipeline.depth_offset(draw.assembly.draw.topology);
         let mut worker = kernel.worker(self.session, &pipeline.generated, &*draw.uniforms);
         for triangles in triangles.chunks(TRIANGLES_PER_JOB) {
-            let setups = &mut self.scratch.setups;
-            setups.clear();
-            for &triangle in triangles {
-                set_up(mesh, &mesh.triangles[triangle as usize], self.bounds, offset, setups);
-            }
-            if setups.is_empty() {
+            self.scratch.setups.fill(mesh, triangles, self.bounds, offset);
+            if self.scratch.setups.records.is_empty() {
                 continue;
             }
             self.load(&[]);
             let TileScratch { planes, setups } = self.scratch;
             let job = FragmentJob {
-                triangles: Pointer::new(setups.as_ptr()),
+                triangles: Pointer::new(setups.records.as_ptr()),
                 vertices: Pointer::new(mesh.vertices.as_ptr()),
                 pixels: Pointer::new(planes.as_mut_ptr().cast_const().cast()),
-                count: setups.len() as i32,
+                count: setups.records.len() as i32,
                 origin: [self.bounds.left, self.bounds.bottom],
                 height: self.framebuffer.size.height as i32,
             };

@@ -48,8 +48,8 @@ pub(super) fn clip_planes(interface: &Interface, state: &State) -> impl Iterator
 
 /// Turns the kernel's outputs into `records` of `stride` words each.
 pub(super) fn write_records(interface: &Interface, state: &State, rows: &[Row], records: &mut [u32], stride: usize) {
-    for (vertex, record) in (0..ROW).zip(records.chunks_exact_mut(stride)) {
-        record.iter_mut().zip(&rows[..interface.record_words]).for_each(|(word, row)| *word = row[vertex]);
+    for (word, row) in rows[..interface.record_words].iter().enumerate() {
+        records.chunks_exact_mut(stride).zip(row).for_each(|(record, &value)| record[word] = value);
     }
     for (word, plane) in (interface.record_words..).zip(clip_planes(interface, state)) {
         for (vertex, record) in records.chunks_exact_mut(stride).enumerate() {

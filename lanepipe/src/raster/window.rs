@@ -1,5 +1,7 @@
 //! Window space: the viewport transform, the subpixel grid and rectangles of pixels.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::Rect;
 
 pub(super) const SUBPIXEL_BITS: u32 = 8;
@@ -14,7 +16,8 @@ pub(super) const MAX_POINT_SIZE: f32 = 1024.0;
 pub(super) const GUARD_BAND: [f32; 2] = [-7000.0, 23000.0];
 
 /// A vertex in window space.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Corner {
     /// In subpixels, from the centre of pixel (0, 0).
     pub x: i32,
@@ -25,6 +28,8 @@ pub(super) struct Corner {
 }
 
 impl Corner {
+    pub const WORDS: usize = size_of::<Self>() / size_of::<u32>();
+
     /// Stands for a vertex whose primitives need clipping.
     const OUTSIDE: Self = Self { x: i32::MIN, y: 0, z: 0.0, reciprocal_w: 0.0 };
 
@@ -38,6 +43,7 @@ impl Corner {
 }
 
 /// Twice the area of a triangle, in square subpixels. It is positive if the corners run counter-clockwise.
+#[inline]
 pub(super) fn signed_area([a, b, c]: [Corner; 3]) -> i64 {
     i64::from(b.x - a.x) * i64::from(c.y - a.y) - i64::from(c.x - a.x) * i64::from(b.y - a.y)
 }
@@ -56,6 +62,7 @@ impl Viewport {
     }
 
     /// The corner at a position in clip space, or one that [is outside](Corner::is_outside).
+    #[inline]
     pub fn project(&self, position: [f32; 4]) -> Corner {
         let ([x, y], corner) = self.transform(position);
         // The margin leaves every vertex that the clipper could move to the clipper, whatever the rounding.
@@ -71,6 +78,7 @@ impl Viewport {
         window.iter().all(|value| value.is_finite()).then_some(Corner { x, y, ..corner })
     }
 
+    #[inline]
     fn transform(&self, position: [f32; 4]) -> ([f32; 2], Corner) {
         let reciprocal_w = 1.0 / position[3];
         let axis = |axis: usize| position[axis] * reciprocal_w * self.scale[axis] + self.offset[axis];
@@ -97,6 +105,7 @@ pub(super) struct Bounds {
 
 impl Bounds {
     /// The pixels whose centres lie in the box around a triangle, short of its right and top sides.
+    #[inline]
     pub fn around([a, b, c]: [Corner; 3]) -> Self {
         Self {
             left: (a.x.min(b.x).min(c.x) + PIXEL - 1) >> SUBPIXEL_BITS,

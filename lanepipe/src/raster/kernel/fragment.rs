@@ -33,7 +33,7 @@ layout! {
 /// What the kernel is specialised for, besides the fixed fields of the state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(in crate::raster) struct FragmentOptions {
-    /// How many clip distances end each vertex record.
+    /// How many clip distances each vertex record has.
     pub clip_distances: usize,
     pub flat_colors: bool,
     pub two_sided_colors: bool,
@@ -151,13 +151,14 @@ impl<'a, 'b> Triangle<'a, 'b> {
         }
     }
 
-    /// Visits the triangle's bounds in groups that start on a quad.
+    /// Visits the triangle's bounds in groups that start on a quad, in a column that is a multiple of their width. A
+    /// row that one triangle stores is then the very row that the next one loads, which the CPU can forward.
     fn rasterize(&self) {
         let b = self.kernel.b;
         let [left, bottom, right, top] = from_fn(|side| self.setup.at(Setup::bounds()).index(side as i32).load());
         let edges: [[I32; 3]; 3] =
             from_fn(|i| from_fn(|j| self.setup.at(Setup::edges()).index(i as i32).index(j as i32).load()));
-        let first_column = left & !1;
+        let first_column = left & -b.group_width();
         let at_first_group =
             edges.map(|[at_origin, per_x, per_y]| at_origin + per_x * (first_column + b.lane_x()) + per_y * b.lane_y());
 
