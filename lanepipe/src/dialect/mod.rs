@@ -132,7 +132,7 @@ pub fn check(source: &Source, stage: Stage) -> Result<Vec<Diagnostic>> {
     let mut checked = BTreeSet::new();
     while let Some(buffer) = wanted.pop() {
         if checked.insert(buffer) {
-            let (mut more, buffers) = check_pass(&source.clone().define(&buffer.macro_name(), "1"), stage)?;
+            let (mut more, buffers) = check_pass(&source.clone().define(buffer.macro_name(), "1"), stage)?;
             more.retain(|warning| !warnings.contains(warning));
             warnings.extend(more);
             wanted.extend(buffers);
