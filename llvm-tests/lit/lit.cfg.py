@@ -5,7 +5,7 @@ import shlex
 import subprocess
 from typing import Any
 
-import lit.formats  # type: ignore[import-not-found]
+import lit.formats  # type: ignore
 
 config: Any = globals()["config"]
 params: dict[str, str] = globals()["lit_config"].params
