@@ -26,6 +26,8 @@ pub(crate) const PROLOGUE: &str = "lanepipe_prologue";
 const PARAMETERS: [&str; 5] = ["state", "uniforms", "job", "stop", "scratch"];
 const STOP: usize = 3;
 const SCRATCH: usize = 4;
+/// What every target's C ABI gives.
+const ABI_STACK_ALIGNMENT: usize = 16;
 
 /// What the translations of a module's functions share.
 struct Unit<'a, 'c> {
@@ -190,6 +192,11 @@ impl<'c> Unit<'_, 'c> {
             function.add_attribute(AttributeLoc::Function, self.w.context.create_string_attribute(key, value));
         }
         function.add_attribute(AttributeLoc::Function, self.attribute("nounwind", 0));
+        // LLVM does not realign the stack for spills alone, and a register that straddles two cache lines is slow.
+        let register_bytes = 4 * self.lanes() as usize;
+        if register_bytes > ABI_STACK_ALIGNMENT {
+            function.add_attribute(AttributeLoc::Function, self.attribute("alignstack", register_bytes));
+        }
         function
     }
 
