@@ -5,8 +5,6 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use image::RgbaImage;
 
-use crate::scenes::Scene;
-
 /// `iTime`, in seconds.
 pub const TIME: f32 = 3.0;
 
@@ -14,11 +12,6 @@ pub struct Shadertoy {
     pub source: String,
     /// Bottom row first. They are sampled bilinearly and repeat.
     pub channels: [Option<RgbaImage>; 4],
-}
-
-pub enum Job {
-    Shadertoy(Shadertoy),
-    Scene(Scene),
 }
 
 #[derive(Clone, Copy)]
@@ -50,18 +43,4 @@ pub struct Run {
     pub frame: Duration,
     /// Top row first.
     pub picture: RgbaImage,
-}
-
-pub trait Renderer {
-    fn shadertoy(&self, shadertoy: &Shadertoy, settings: Settings) -> Result<Run>;
-
-    /// A frame is the clear and all the draws.
-    fn scene(&self, scene: &Scene, settings: Settings) -> Result<Run>;
-
-    fn run(&self, job: &Job, settings: Settings) -> Result<Run> {
-        match job {
-            Job::Shadertoy(shadertoy) => self.shadertoy(shadertoy, settings),
-            Job::Scene(scene) => self.scene(scene, settings),
-        }
-    }
 }

@@ -1,6 +1,7 @@
 //! Meshes and transforms.
 
 use std::array::from_fn;
+use std::f32::consts::{PI, TAU};
 
 pub type Vector = [f32; 3];
 
@@ -11,13 +12,14 @@ pub type Matrix = [[f32; 4]; 4];
 #[derive(Default)]
 pub struct Mesh {
     pub positions: Vec<Vector>,
-    /// What the fragment shader interpolates: a normal, a colour or texture coordinates.
-    pub details: Vec<Vector>,
+    pub normals: Vec<Vector>,
+    /// Texture coordinates.
+    pub places: Vec<[f32; 2]>,
     pub indices: Vec<u32>,
 }
 
 impl Mesh {
-    /// A function over the unit square, with its normals as details.
+    /// A function over the unit square.
     pub fn surface(cells: [u32; 2], position: impl Fn(f32, f32) -> Vector) -> Self {
         const STEP: f32 = 1e-3;
         let mut mesh = Mesh::default();
@@ -30,16 +32,39 @@ impl Mesh {
         mesh
     }
 
-    /// The cube from -1 to 1. `detail` takes a corner's place on its face, and the face's normal.
-    pub fn cube(detail: impl Fn([f32; 2], Vector) -> Vector) -> Self {
+    /// The square from -1 to 1, which faces +z.
+    pub fn square() -> Self {
+        Mesh::surface([1, 1], |u, v| [2.0 * u - 1.0, 2.0 * v - 1.0, 0.0])
+    }
+
+    /// The cube from -1 to 1.
+    pub fn cube() -> Self {
         let mut mesh = Mesh::default();
         for (axis, side) in (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
             let turn = |vector: Vector| -> Vector { from_fn(|to| vector[(to + axis) % 3]) };
-            mesh.add_grid([1, 1], |u, v| {
-                [turn([side * (2.0 * u - 1.0), 2.0 * v - 1.0, side]), detail([u, v], turn([0.0, 0.0, side]))]
-            });
+            mesh.add_grid([1, 1], |u, v| [turn([side * (2.0 * u - 1.0), 2.0 * v - 1.0, side]), turn([0.0, 0.0, side])]);
         }
         mesh
+    }
+
+    /// The unit sphere.
+    pub fn sphere(cells: [u32; 2]) -> Self {
+        let mut mesh = Mesh::default();
+        mesh.add_grid(cells, |u, v| {
+            let (radius, height) = (PI * v).sin_cos();
+            [[radius * (TAU * u).cos(), radius * (TAU * u).sin(), -height]; 2]
+        });
+        mesh
+    }
+
+    /// A ribbed torus around the z axis.
+    pub fn torus(cells: [u32; 2]) -> Self {
+        Mesh::surface(cells, |u, v| {
+            let (around, across) = (TAU * u, TAU * v);
+            let thickness = 0.42 + 0.04 * (12.0 * around + 3.0 * across).sin();
+            let radius = 1.0 + thickness * across.cos();
+            [radius * around.cos(), radius * around.sin(), thickness * across.sin()]
+        })
     }
 
     fn add_grid(&mut self, [columns, rows]: [u32; 2], vertex: impl Fn(f32, f32) -> [Vector; 2]) {
@@ -48,9 +73,11 @@ impl Mesh {
             if column < columns && row < rows {
                 self.indices.extend([here, here + 1, above, above, here + 1, above + 1]);
             }
-            let [position, detail] = vertex(column as f32 / columns as f32, row as f32 / rows as f32);
+            let (u, v) = (column as f32 / columns as f32, row as f32 / rows as f32);
+            let [position, normal] = vertex(u, v);
             self.positions.push(position);
-            self.details.push(detail);
+            self.normals.push(normal);
+            self.places.push([u, v]);
         }
     }
 }
@@ -68,6 +95,17 @@ pub fn perspective(aspect: f32) -> Matrix {
         [0.0, 0.0, (far + near) / (near - far), -1.0],
         [0.0, 0.0, 2.0 * far * near / (near - far), 0.0],
     ]
+}
+
+/// Looks along -z at a box that reaches this far to each side, and twice as far ahead.
+pub fn orthographic(reach: f32) -> Matrix {
+    let zoom = 1.0 / reach;
+    [[zoom, 0.0, 0.0, 0.0], [0.0, zoom, 0.0, 0.0], [0.0, 0.0, -zoom, 0.0], [0.0, 0.0, -1.0, 1.0]]
+}
+
+/// The view from a camera that looks down at the origin by `pitch`, and has gone round it by `yaw`.
+pub fn orbit(distance: f32, pitch: f32, yaw: f32) -> Matrix {
+    product(place([0.0, 0.0, -distance], [pitch, 0.0], 1.0), place([0.0; 3], [0.0, yaw], 1.0))
 }
 
 /// Scales, turns about x and then about y, and moves to `centre`.

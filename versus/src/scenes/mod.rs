@@ -1,69 +1,121 @@
-//! Four scenes as plain data, each bound by another part of a rasterizer.
+//! The scenes. Each is a small OpenGL program, which makes the same calls on both drivers.
 
+pub mod basic;
 mod geometry;
+mod lit;
+mod plots;
+mod streams;
+mod world;
 
 use std::f32::consts::TAU;
 
-use geometry::{Matrix, Mesh, perspective, place, product};
-use image::{Rgba, RgbaImage};
+use anyhow::Result;
+use geometry::{Matrix, Mesh};
+use image::{Rgba, RgbaImage, imageops};
 
-/// Makes a scene for a picture whose width is this many times its height.
-type Maker = fn(f32) -> Scene;
+use crate::driver::Driver;
+use crate::gl::{Framebuffer, Gl, VertexArray};
+use crate::renderer::{Run, Settings};
 
-pub const ALL: [(&str, Maker); 4] = [
-    ("small-triangles", small_triangles),
-    ("trilinear", trilinear),
-    ("overdraw", overdraw),
-    ("small-draws", small_draws),
+/// Makes its objects, and gives the function that draws.
+pub type Scene = fn(Stage<'_>) -> Result<Frame<'_>>;
+
+/// Draws the frame of this number. What it needs is worked out beforehand, so the time is the driver's.
+type Frame<'a> = Box<dyn Fn(usize) -> Result<()> + 'a>;
+
+pub const ALL: [(&str, Scene); 12] = [
+    ("small-triangles", basic::small_triangles),
+    ("trilinear", basic::trilinear),
+    ("overdraw", basic::overdraw),
+    ("small-draws", basic::small_draws),
+    ("state-changes", lit::state_changes),
+    ("streamed-buffers", streams::buffers),
+    ("streamed-textures", streams::textures),
+    ("render-to-texture", lit::bloom),
+    ("multisampling", lit::multisampling),
+    ("shadow-map", lit::shadow_map),
+    ("lines", plots::lines),
+    ("points", plots::points),
 ];
 
-pub const BACKGROUND: [f32; 4] = [0.2, 0.2, 0.4, 1.0];
+const BACKGROUND: [f32; 4] = [0.2, 0.2, 0.4, 1.0];
 
-pub const VERTEX: &str = "#version 300 es
-layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 vertex_detail;
-uniform mat4 transform;
-out vec3 detail;
-void main() {
-    detail = vertex_detail;
-    gl_Position = transform * vec4(position, 1.0);
-}";
-
-macro_rules! fragment {
-    ($body:literal) => {
-        concat!(
-            "#version 300 es\nprecision highp float;\nuniform vec4 tint;\nin vec3 detail;\nout vec4 color;\n",
-            $body
-        )
-    };
+/// What a scene is given.
+#[derive(Clone, Copy)]
+pub struct Stage<'a> {
+    gl: &'a Gl,
+    /// Where the picture must end up. It has colour and depth, and is bound at first.
+    screen: Framebuffer,
+    load: f32,
 }
 
-const LIT: &str = fragment!(
-    "void main() {
-        vec3 normal = normalize(detail);
-        float diffuse = max(dot(normal, vec3(0.36, 0.48, 0.8)), 0.0);
-        float specular = pow(max(dot(normal, vec3(0.19, 0.253, 0.949)), 0.0), 32.0);
-        color = vec4(tint.rgb * (0.2 + 0.8 * diffuse) + 0.4 * specular, 1.0);
-    }"
-);
-const TEXTURED: &str = fragment!("uniform sampler2D image;\nvoid main() { color = tint * texture(image, detail.xy); }");
-const GRADIENT: &str = fragment!("void main() { color = tint * vec4(detail, 1.0); }");
+impl Stage<'_> {
+    fn aspect(self) -> f32 {
+        self.screen.size[0] as f32 / self.screen.size[1] as f32
+    }
 
-/// One mesh, drawn once for each object.
-pub struct Scene {
-    pub fragment: &'static str,
-    pub mesh: Mesh,
-    pub objects: Vec<Object>,
-    /// The uniform `image`, which is sampled trilinearly and repeats.
-    pub texture: Option<RgbaImage>,
-    /// A solid scene tests depth and culls back faces. Any other blends by its alpha.
-    pub is_solid: bool,
+    /// How many to draw of something.
+    fn count(self, usual: u32) -> u32 {
+        ((usual as f32 * self.load).round() as u32).max(1)
+    }
+
+    /// The columns and rows of a grid.
+    fn cells(self, usual: [u32; 2]) -> [u32; 2] {
+        usual.map(|side| ((side as f32 * self.load.sqrt()).round() as u32).max(3))
+    }
+}
+
+/// A frame lasts until its picture has been read, so that a driver cannot put any of it off.
+pub fn run(driver: &Driver, scene: Scene, settings: Settings, load: f32) -> Result<Run> {
+    let gl = driver.context()?;
+    let screen = gl.framebuffer(settings.size, 0, &[glow::RGBA8, glow::DEPTH_COMPONENT24])?;
+    let draw = scene(Stage { gl: &gl, screen, load })?;
+    let mut picture = RgbaImage::new(settings.size[0], settings.size[1]);
+    let mut number = 0;
+    let mut frame = || {
+        number += 1;
+        draw(number)?;
+        gl.read(screen, &mut picture)
+    };
+    frame()?;
+    let frame = settings.time(frame)?;
+    Ok(Run { compile: None, frame, picture: imageops::flip_vertical(&picture) })
+}
+
+/// A mesh in buffers: positions at location 0, normals at 1 and texture coordinates at 2.
+#[derive(Clone, Copy)]
+struct Model {
+    array: VertexArray,
+    indices: usize,
+}
+
+impl Model {
+    fn new(gl: &Gl, mesh: &Mesh) -> Result<Self> {
+        let array = gl.vertex_array()?;
+        let (positions, normals) = (mesh.positions.as_flattened(), mesh.normals.as_flattened());
+        for (location, floats, length) in [(0, positions, 3), (1, normals, 3), (2, mesh.places.as_flattened(), 2)] {
+            gl.buffer(glow::ARRAY_BUFFER, floats)?;
+            gl.attributes(location, &[length]);
+        }
+        gl.buffer(glow::ELEMENT_ARRAY_BUFFER, &mesh.indices)?;
+        Ok(Model { array, indices: mesh.indices.len() })
+    }
+
+    fn draw(self, gl: &Gl) {
+        gl.bind_vertex_array(self.array);
+        gl.draw_indices(glow::TRIANGLES, self.indices, 0);
+    }
 }
 
 /// The uniforms of one draw.
-pub struct Object {
-    pub transform: Matrix,
-    pub tint: [f32; 4],
+struct Object {
+    transform: Matrix,
+    tint: [f32; 4],
+}
+
+/// The source of a shader.
+fn glsl(parts: &[&str]) -> String {
+    format!("#version 330 core\n{}", parts.join("\n"))
 }
 
 fn hue(turns: f32, alpha: f32) -> [f32; 4] {
@@ -71,54 +123,23 @@ fn hue(turns: f32, alpha: f32) -> [f32; 4] {
     [channel(0.0), channel(1.0), channel(2.0), alpha]
 }
 
-/// A ribbed torus of 500,000 lit triangles.
-fn small_triangles(aspect: f32) -> Scene {
-    let surface = |u: f32, v: f32| {
-        let (around, across) = (TAU * u, TAU * v);
-        let thickness = 0.42 + 0.04 * (12.0 * around + 3.0 * across).sin();
-        let radius = 1.0 + thickness * across.cos();
-        [radius * around.cos(), radius * around.sin(), thickness * across.sin()]
-    };
-    let transform = product(perspective(aspect), place([0.0, 0.2, -2.7], [-0.8, 0.2], 1.0));
-    let objects = vec![Object { transform, tint: hue(0.08, 1.0) }];
-    Scene { fragment: LIT, mesh: Mesh::surface([1000, 250], surface), objects, texture: None, is_solid: true }
+/// Numbers from 0 to 1 that look random, and depend on the seed alone.
+fn scatter<const N: usize>(seed: u32) -> [f32; N] {
+    let mut state = u64::from(seed) + 1;
+    std::array::from_fn(|_| {
+        for _ in 0..3 {
+            state = (state ^ state >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        }
+        (state >> 40) as f32 / (1 << 24) as f32
+    })
 }
 
-/// The inside of a long box: twelve triangles that fill the picture, under a texture of 1024x1024.
-fn trilinear(aspect: f32) -> Scene {
-    let mut mesh = Mesh::cube(|[u, v], _| [2.0 * u, 2.0 * v, 0.0]);
-    mesh.indices.reverse();
-    mesh.positions.iter_mut().for_each(|position| position[2] *= 4.0);
-    let texture = RgbaImage::from_fn(1024, 1024, |x, y| {
-        let wave = |along_x: u32, along_y: u32| (TAU * (x * along_x + y * along_y) as f32 / 1024.0).sin();
-        let channel =
-            |coarse: f32| (128.0 + 70.0 * coarse + 40.0 * wave(16, 0) * wave(0, 16) + 15.0 * wave(97, 61)) as u8;
-        Rgba([channel(wave(1, 0)), channel(wave(2, 3)), channel(wave(0, 1)), 255])
-    });
-    let transform = product(perspective(aspect), place([0.0, 0.0, -1.5], [0.1, 0.25], 1.0));
-    let objects = vec![Object { transform, tint: [1.0, 0.95, 0.9, 1.0] }];
-    Scene { fragment: TEXTURED, mesh, objects, texture: Some(texture), is_solid: true }
-}
-
-/// Ten translucent gradients, each over the whole picture.
-fn overdraw(_: f32) -> Scene {
-    let mut mesh = Mesh::surface([1, 1], |u, v| [2.0 * u - 1.0, 2.0 * v - 1.0, 0.0]);
-    mesh.details = vec![[1.0, 0.2, 0.2], [0.2, 1.0, 0.2], [0.2, 0.2, 1.0], [1.0, 1.0, 1.0]];
-    let layer = |step| {
-        let turn = step as f32 / 10.0;
-        Object { transform: place([0.1 * turn, 0.0, 0.0], [0.0; 2], 1.0 + turn), tint: hue(turn, 0.25) }
-    };
-    Scene { fragment: GRADIENT, mesh, objects: (0..10).map(layer).collect(), texture: None, is_solid: false }
-}
-
-/// 2,000 lit cubes, each with a draw, a transform and a colour of its own.
-fn small_draws(aspect: f32) -> Scene {
-    let cube = |index: u32| {
-        let (column, row, spin) = ((index % 50) as f32 - 24.5, (index / 50) as f32 - 19.5, index as f32);
-        let centre = [column * 0.8 * aspect, row, -36.0 + spin.sin()];
-        let transform = product(perspective(aspect), place(centre, [0.7 * spin, 0.3 * spin], 0.4));
-        Object { transform, tint: hue(spin / 170.0, 1.0) }
-    };
-    let mesh = Mesh::cube(|_, normal| normal);
-    Scene { fragment: LIT, mesh, objects: (0..2000).map(cube).collect(), texture: None, is_solid: true }
+/// A texture that repeats, with coarse and fine detail. `variant` turns its stripes.
+fn pattern(side: u32, variant: u32) -> RgbaImage {
+    RgbaImage::from_fn(side, side, |x, y| {
+        let wave = |along_x: u32, along_y: u32| (TAU * (x * along_x + y * along_y) as f32 / side as f32).sin();
+        let fine = 128.0 + 40.0 * wave(side / 64, 0) * wave(0, side / 64) + 15.0 * wave(97, 61);
+        let channel = |coarse: f32| (fine + 70.0 * coarse) as u8;
+        Rgba([channel(wave(1, variant)), channel(wave(2, 3)), channel(wave(variant, 1)), 255])
+    })
 }
