@@ -5,6 +5,7 @@ use std::process::Command;
 use std::{env, fs};
 
 const DRIVER: &str = "liblanepipe_gl_abi.so";
+const PRELOAD: &str = "liblanepipe_preload.so.0";
 /// The last is what libglvnd loads as the GLX vendor `lanepipe`.
 const SONAMES: [&str; 7] = [
     "libEGL.so.1",
@@ -25,9 +26,20 @@ fn link(folder: &Path, soname: &str, arguments: &[&str]) {
     assert!(status.success(), "{linker:?} failed");
 }
 
+/// Links a library that needs each of the others by its name without a number. The loader then knows them under that
+/// name as well as their SONAME, and prefers them to the system's for the rest of the process.
+fn link_preload(folder: &Path) {
+    let names = SONAMES.map(|soname| soname.rsplit_once('.').unwrap().0);
+    for name in names {
+        link(folder, name, &[]);
+    }
+    link(folder, PRELOAD, &[&["-Wl,--no-as-needed,--disable-new-dtags,-rpath,$ORIGIN"], &names[..]].concat());
+}
+
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rustc-env=DRIVER={DRIVER}");
+    println!("cargo::rustc-env=PRELOAD={PRELOAD}");
     let folder = PathBuf::from(env::var_os("OUT_DIR").unwrap());
     let mut table = String::new();
     if env::var("CARGO_CFG_TARGET_OS").unwrap() == "linux" {
@@ -35,6 +47,9 @@ fn main() {
         link(&folder, DRIVER, &[]);
         for soname in SONAMES {
             link(&folder, soname, &["-Wl,--no-as-needed,--disable-new-dtags,-rpath,$ORIGIN/..", DRIVER]);
+        }
+        link_preload(&folder);
+        for soname in SONAMES.into_iter().chain([PRELOAD]) {
             table += &format!("({soname:?}, include_bytes!({:?})),", folder.join(soname));
         }
     }

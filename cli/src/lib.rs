@@ -1,4 +1,5 @@
-//! The `lanepipe` command, as a library for its tests. Internal to lanepipe, with no stable interface.
+//! The `lanepipe` command, as a library for its tests and for the Python package. Internal to lanepipe, with no stable
+//! interface.
 
 mod args;
 mod bench;
@@ -15,10 +16,15 @@ mod report;
 mod scene;
 mod test;
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+pub use media::load as load_media;
+pub use media::sound::player as sound_player;
+pub use media::video::player as video_player;
+pub use opengl::{Selection, locate_driver, selection};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -65,7 +71,12 @@ enum Command {
 
 /// Does what the process's arguments say, and ends it.
 pub fn main() -> ! {
-    let outcome = match Cli::parse().command {
+    main_with(std::env::args_os().collect())
+}
+
+/// The same with other arguments, of which the first is the command's name.
+pub fn main_with(arguments: Vec<OsString>) -> ! {
+    let outcome = match Cli::parse_from(arguments).command {
         Command::Run(args) => opengl::run(&args),
         Command::Env(args) => opengl::env(&args),
         Command::Render(args) => render::run(&args),

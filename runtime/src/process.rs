@@ -83,8 +83,8 @@ fn leave_llvm_with_main_thread() {
         }
     }
     thread_local!(static LEAVING: Leaving = const { Leaving });
-    // SAFETY: neither call has a precondition.
-    if unsafe { libc::gettid() == libc::getpid() } {
+    // SAFETY: neither call has a precondition. glibc has had a function for the first only since 2.30.
+    if unsafe { libc::syscall(libc::SYS_gettid) == libc::getpid().into() } {
         _ = LEAVING.try_with(|_| ());
     }
 }

@@ -20,6 +20,7 @@ pub fn cannot_read(path: &Path) -> String {
     format!("cannot read {}", path.display())
 }
 
+/// Decodes a picture, a cube or a volume.
 pub fn load(media: &Media) -> Result<Texture> {
     let orient = |mut picture: DynamicImage| {
         if media.flip {

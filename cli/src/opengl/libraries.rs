@@ -7,24 +7,47 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Write};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
 
 /// Each library's SONAME and bytes. They look for the driver one folder up.
 const LIBRARIES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/libraries.rs"));
 const DRIVER: &str = env!("DRIVER");
+/// The one that depends on all the others.
+pub const PRELOAD: &str = env!("PRELOAD");
 const FOLDER: &str = "lanepipe-gl";
 /// What names the driver to libglvnd's libEGL.
 pub const VENDOR_FILE: &str = "lanepipe.json";
 
-/// The folder, up to date: beside the driver, or in the user's cache if that cannot be written.
-pub fn folder() -> Result<PathBuf> {
+static DRIVER_FOLDER: OnceLock<PathBuf> = OnceLock::new();
+
+/// Names the driver's folder, for a command that is not a file of its own. The first call counts.
+pub fn locate_driver(folder: PathBuf) {
+    DRIVER_FOLDER.get_or_init(|| folder);
+}
+
+pub fn sonames() -> impl Iterator<Item = &'static str> {
+    LIBRARIES.iter().map(|&(soname, _)| soname).filter(|&soname| soname != PRELOAD)
+}
+
+fn driver() -> Result<PathBuf> {
+    if let Some(folder) = DRIVER_FOLDER.get() {
+        return Ok(folder.join(DRIVER));
+    }
     // A bare root has no /proc to ask.
     let command = env::current_exe().or_else(|_| fs::canonicalize(env::args_os().next().unwrap_or_default()));
-    let driver = command.context("cannot find this command's own folder")?.with_file_name(DRIVER);
+    Ok(command.context("cannot find this command's own folder")?.with_file_name(DRIVER))
+}
+
+/// The folder, up to date: beside the driver, or in the user's cache if that cannot be written.
+pub fn folder() -> Result<PathBuf> {
+    let driver = driver()?;
     ensure!(
         driver.is_file(),
-        "the OpenGL driver is missing: `cargo build --release` makes it, and it must stay beside this command, as {}",
+        "the OpenGL driver is missing: there is no {}\n\
+        `cargo install` copies only the command. In lanepipe's source folder, `make install PREFIX=~/.local` or \
+        `pip install .` installs it with the driver",
         driver.display()
     );
     write_beside(&driver).or_else(|_| {

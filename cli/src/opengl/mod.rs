@@ -6,9 +6,11 @@ use std::env;
 use std::ffi::{OsStr, OsString};
 use std::io::Write;
 use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, ensure};
+pub use libraries::locate_driver;
 
 use crate::args::DeviceArgs;
 use crate::report;
@@ -78,6 +80,23 @@ fn variable(name: &str) -> Option<OsString> {
 
 fn variables(device: &DeviceArgs) -> Result<Vec<(&'static str, OsString)>> {
     device.device()?;
+    let mut variables = selection()?.variables;
+    variables.extend(device.variables().map(|(name, value)| (name, value.into())));
+    Ok(variables)
+}
+
+/// What puts a process on the driver.
+pub struct Selection {
+    /// For a process that is yet to start.
+    pub variables: Vec<(&'static str, OsString)>,
+    /// For one that is running: a library that brings in the driver under each of its names.
+    pub preload: PathBuf,
+    /// Those names.
+    pub sonames: Vec<&'static str>,
+}
+
+/// Writes the driver's small libraries, if they are not there yet.
+pub fn selection() -> Result<Selection> {
     let folder = libraries::folder()?;
     let is_cut = folder.to_string_lossy().contains([':', ';']);
     ensure!(!is_cut, "LD_LIBRARY_PATH cannot name {}, since `:` and `;` part its folders", folder.display());
@@ -98,6 +117,5 @@ fn variables(device: &DeviceArgs) -> Result<Vec<(&'static str, OsString)>> {
         let platform = OsStr::new(if wants_osmesa { "osmesa" } else { "egl" });
         variables.extend(names.into_iter().filter(|name| variable(name).is_none()).map(|name| (name, platform.into())));
     }
-    variables.extend(device.variables().map(|(name, value)| (name, value.into())));
-    Ok(variables)
+    Ok(Selection { variables, preload: folder.join(libraries::PRELOAD), sonames: libraries::sonames().collect() })
 }
