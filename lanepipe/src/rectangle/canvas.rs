@@ -20,6 +20,8 @@ pub(crate) struct Canvas<'a> {
     pub format: TexelFormat,
     /// Whether the kernel reads the pixels that are there, so as to leave some as they are.
     pub keeps: bool,
+    /// Whether other threads may help to fill it.
+    pub is_shared: bool,
     pixels: PhantomData<&'a mut [u8]>,
 }
 
@@ -43,6 +45,7 @@ impl<'a> Canvas<'a> {
             size,
             format,
             keeps: false,
+            is_shared: true,
             pixels: PhantomData,
         }
     }

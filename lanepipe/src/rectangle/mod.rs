@@ -39,7 +39,8 @@ pub(crate) unsafe fn draw<S: Sync, U: Sync + ?Sized>(
     };
     // While LLVM compiles, a core does more good there than in slow code.
     let must_yield = || kernel.is_improving() && runtime.pool().size() >= cores();
-    let threads = (runtime.pool().size() - usize::from(must_yield())).clamp(1, queue.len());
+    let most_threads = if canvas.is_shared { queue.len() } else { 1 };
+    let threads = (runtime.pool().size() - usize::from(must_yield())).clamp(1, most_threads);
     runtime.watchdog().session(|session| {
         runtime.pool().together(threads, |thread| {
             let (mut worker, mut spare) = (kernel.worker(session, state, uniforms), Vec::new());

@@ -16,6 +16,7 @@ const ROUNDING: f64 = 1e-9;
 const IDLE: [&str; 4] = ["iMouse", "u_mouse", "mouse", "iChannelResolution"];
 
 /// The values of one uniform.
+#[derive(Clone)]
 pub(super) struct Animation {
     pub name: String,
     /// Seconds and components, in the order of time. There is at least one.

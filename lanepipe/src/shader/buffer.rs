@@ -18,6 +18,11 @@ impl Buffer {
         Buffer { extent, format, latest: None, earlier: None }
     }
 
+    /// The same kind of buffer, with no picture.
+    pub fn blank(&self) -> Self {
+        Buffer::new(self.extent, self.format)
+    }
+
     pub fn latest(&self) -> Option<&Texture> {
         self.latest.as_ref()
     }

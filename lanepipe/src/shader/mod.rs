@@ -1,6 +1,7 @@
 //! Full-screen shaders: compiled once, and drawn for any frame.
 
 mod animation;
+mod batch;
 mod buffer;
 mod frame;
 mod media;
@@ -54,7 +55,7 @@ impl Shader {
 
     /// Compiles each pass of a project.
     pub fn compile_project(device: &Device, project: &Project) -> Result<Self> {
-        let (steps, buffers) = passes::compile(project, device.fuses())?;
+        let (steps, buffers) = passes::compile(project, device)?;
         let inputs = project.listings.iter().flat_map(|listing| &listing.inputs).flatten();
         let mut warnings = project.warnings.clone();
         if project.sound.is_some() {

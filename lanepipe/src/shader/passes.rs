@@ -9,15 +9,15 @@ use super::step::{Feed, Step};
 use crate::dialect::shadertoy::Entry;
 use crate::dialect::{Extent, Fragment, Setting, ViewerBuffer, buffer_extent, shadertoy};
 use crate::project::{Content, Listing};
-use crate::{Dialect, Error, Format, Input, Pass, Project, Result, Sampler, Shape, Source, Wrap};
+use crate::{Device, Dialect, Error, Format, Input, Pass, Project, Result, Sampler, Shape, Source, Wrap};
 
 /// The name that GLSL Sandbox has for the frame before.
 pub(super) const BACKBUFFER: &str = "backbuffer";
 
 /// The steps of a frame in order, with the image pass last, and the buffers that they draw into.
-pub(super) fn compile(project: &Project, fuse: bool) -> Result<(Vec<Step>, Vec<Buffer>)> {
+pub(super) fn compile(project: &Project, device: &Device) -> Result<(Vec<Step>, Vec<Buffer>)> {
     let drawn = Pass::ALL.iter().copied().filter(|&pass| pass != Pass::Image && project.has_pass(pass));
-    let mut compiler = Compiler { project, fuse, drawn: drawn.collect(), steps: Vec::new(), buffers: Vec::new() };
+    let mut compiler = Compiler { project, device, drawn: drawn.collect(), steps: Vec::new(), buffers: Vec::new() };
     compiler.buffers = compiler.drawn.iter().copied().map(buffer_for).collect();
     for listing in &project.listings {
         let Some(source) = &listing.source else { continue };
@@ -45,7 +45,7 @@ fn buffer_for(pass: Pass) -> Buffer {
 
 struct Compiler<'a> {
     project: &'a Project,
-    fuse: bool,
+    device: &'a Device,
     /// The passes of the first buffers.
     drawn: Vec<Pass>,
     steps: Vec<Step>,
@@ -65,12 +65,12 @@ impl Compiler<'_> {
             Pass::Image if self.project.is_sound => Entry::Sound,
             _ => Entry::Image,
         };
-        let setting = Setting { channels, entry, ..Setting::new(self.fuse) };
+        let setting = Setting { channels, entry, ..Setting::new(self.device.fuses()) };
         let parts: Vec<_> = self.project.common.iter().chain([source]).collect();
         let mut fragment = Fragment::compile(&parts, &setting)?;
         fragment.is_opaque &= *pass == Pass::Image && !self.project.keeps_alpha;
 
-        let (dialect, mut step) = (fragment.dialect, Step::new(name, fragment));
+        let (dialect, mut step) = (fragment.dialect, Step::new(name, fragment, self.device));
         let reflection = step.fragment.reflection.clone();
         for (channel, (&usual, input)) in dialect.channels().iter().zip(inputs).enumerate() {
             let Some(input) = input else { continue };

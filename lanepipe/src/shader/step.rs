@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use lanepipe_driver::BoundState;
 use lanepipe_ir::Layout;
+use lanepipe_runtime::process::WORK;
 use lanepipe_runtime::{Kernel, KernelCache};
 
 use super::animation::Animation;
@@ -31,6 +32,7 @@ impl Feed {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Slot {
     pub name: String,
     /// The names under which the code samples it. There are none if it only asks for the size.
@@ -39,6 +41,8 @@ pub(super) struct Slot {
     pub sampler: Sampler,
 }
 
+/// Clones share their code.
+#[derive(Clone)]
 pub(super) struct Step {
     /// What messages call it.
     pub name: String,
@@ -48,6 +52,8 @@ pub(super) struct Step {
     /// Whether a discarded pixel stays as it was, and is not made black.
     pub keeps_discarded: bool,
     pub samples_per_side: u32,
+    /// Whether only the calling thread draws, because the others have pictures of their own.
+    pub draws_alone: bool,
     /// What is set for good. Each draw works on a copy.
     pub uniforms: Uniforms,
     pub animations: Vec<Animation>,
@@ -55,12 +61,12 @@ pub(super) struct Step {
     pub overrides: Vec<(String, Vec<f64>)>,
     pub slots: Vec<Slot>,
     /// One for each pixel format and kind of texture in each sampler.
-    kernels: Option<KernelCache>,
+    kernels: Arc<KernelCache>,
     latest: Option<Arc<Kernel>>,
 }
 
 impl Step {
-    pub fn new(name: &str, fragment: Fragment) -> Self {
+    pub fn new(name: &str, fragment: Fragment, device: &Device) -> Self {
         let (uniforms, fragment) = (Uniforms::new(fragment.reflection.clone()), Arc::new(fragment));
         Step {
             name: name.into(),
@@ -68,11 +74,12 @@ impl Step {
             target: None,
             keeps_discarded: false,
             samples_per_side: 1,
+            draws_alone: false,
             uniforms,
             animations: Vec::new(),
             overrides: Vec::new(),
             slots: Vec::new(),
-            kernels: None,
+            kernels: Arc::new(device.runtime().kernels()),
             latest: None,
         }
     }
@@ -169,6 +176,7 @@ impl Step {
     /// Fills `canvas`, generating code first if this format or these kinds of texture are new.
     pub fn draw(&mut self, device: &Device, uniforms: &Uniforms, mut canvas: Canvas, to_come: u32) -> Result<()> {
         canvas.keeps = self.keeps_discarded;
+        canvas.is_shared = !self.draws_alone;
         let bound = state(uniforms, canvas.size.map(|side| side as u32));
         let (format, samples_per_side, keeps_discarded) = (canvas.format, self.samples_per_side, self.keeps_discarded);
         let mut key = bound.key();
@@ -177,8 +185,7 @@ impl Step {
         let fragment = self.fragment.clone();
         let recipe =
             || Arc::new(Variant { fragment, state: *bound.state, format, samples_per_side, keeps_discarded }) as _;
-        let kernels = self.kernels.get_or_insert_with(|| device.runtime().kernels());
-        let kernel = self.latest.insert(kernels.get(key, rectangle::MOST_LANES, recipe).map_err(Error::of)?);
+        let kernel = self.latest.insert(self.kernels.get(key, rectangle::MOST_LANES, recipe).map_err(Error::of)?);
         // SAFETY: the kernel was built for this format and state. The words follow its reflection, and `uniforms` holds
         // on to the textures.
         unsafe { rectangle::draw(device.runtime(), kernel, &*bound.state, uniforms.words(), canvas, to_come) }
@@ -193,6 +200,8 @@ impl Step {
 
 /// The state for a picture of this size. It points into the textures of `uniforms`.
 pub(crate) fn state(uniforms: &Uniforms, [width, height]: [u32; 2]) -> BoundState {
+    // Binding locks each texture, which a forked child may go on using.
+    let _permit = WORK.enter();
     // Frames are many, so each texture gets its footprints at once and the kernel never changes.
     let mut bound = BoundState::new(uniforms.bindings(), u32::MAX);
     let viewport = &mut bound.state.common.viewport;
