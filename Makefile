@@ -1,16 +1,27 @@
 BUILD_PACKAGES = build-essential llvm-22-dev libpolly-22-dev libzstd-dev zlib1g-dev
 TEST_PACKAGES = llvm-22-tools clang-22 lld-22 gcc-multilib libc6-dev-arm64-cross qemu-user ffmpeg parallel \
-	libegl1 libegl-mesa0 libgl1-mesa-dri libegl-dev libgl-dev libgles-dev libx11-dev libxext6 xvfb
+	libegl1 libegl-mesa0 libgl1-mesa-dri libegl-dev libgl-dev libgles-dev libx11-dev libxext6 xvfb \
+	python3-numpy python3-pytest
 CONFORMANCE_PACKAGES = python3 xvfb xauth libegl1 libgl1 libgles2 libwaffle-1-0 libwayland-client0 libxkbcommon0 \
 	glmark2-x11 glmark2-es2-x11
-LINT_PACKAGES = shellcheck flake8 mypy
+LINT_PACKAGES = shellcheck flake8 mypy python3-numpy python3-pytest
 
-.PHONY: build demo test test-without-llvm lint check-api conformance conformance-sample
+PREFIX = /usr/local
+
+.PHONY: build install wheel dist demo test test-without-llvm lint check-api conformance conformance-sample
 
 # target/release/lanepipe
 build:
 	@scripts/need-packages.sh $(BUILD_PACKAGES)
 	cargo build --release --locked
+
+# With REGISTER=1, libglvnd also falls back on the driver.
+install: build
+	FROM=target/release scripts/install.sh $(if $(filter-out 0,$(REGISTER)),--register) "$(PREFIX)"
+
+# Both are for any x86-64 Linux with glibc 2.28, and need micromamba, mamba or conda.
+wheel dist:
+	scripts/portable.sh scripts/$@.sh
 
 demo: build
 	target/release/lanepipe render examples/shaders/lagoon.glsl --time 3 -o lagoon.png
@@ -34,8 +45,9 @@ lint:
 	cp Cargo.lock fuzz/
 	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target --no-default-features --features cli -- -D warnings
 	shellcheck .ci/run $$(git ls-files '*.sh')
-	flake8 --max-line-length 120 $$(git ls-files '*.py')
-	for file in $$(git ls-files '*.py'); do mypy --strict --cache-dir=/dev/null $$file || exit; done
+	flake8 --max-line-length 120 $$(git ls-files '*.py' '*.pyi')
+	for file in $$(git ls-files '*.py' ':!python'); do mypy --strict --cache-dir=/dev/null $$file || exit; done
+	mypy --strict --cache-dir=target/mypy python/lanepipe $$(git ls-files 'python/*.py' ':!python/lanepipe')
 
 # The crate lanepipe against its release
 check-api:

@@ -3,6 +3,7 @@
 mod command;
 mod example;
 mod guest;
+mod install;
 mod library;
 mod support;
 mod window_systems;
