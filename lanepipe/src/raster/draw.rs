@@ -7,7 +7,7 @@ use lanepipe_frontend::Program;
 use lanepipe_frontend::reflect::{Number, Port};
 use lanepipe_frontend::tree::ShaderStage;
 
-use super::Attribute;
+use super::{Attribute, Query};
 use crate::{Error, Result};
 
 /// How a sequence of vertices forms primitives. Flat inputs come from a primitive's last vertex.
@@ -43,7 +43,7 @@ pub enum Indices<'a> {
 }
 
 impl<'a> Indices<'a> {
-    fn driver(self, restarts: bool) -> driver::Indices<'a> {
+    fn driver(self, restarts: bool, base_vertex: i32) -> driver::Indices<'a> {
         let (bytes, size): (&[u8], _) = match self {
             Self::U8(indices) => (indices, 1),
             Self::U16(indices) => (bytemuck::cast_slice(indices), 2),
@@ -53,7 +53,7 @@ impl<'a> Indices<'a> {
             bytes: bytes.into(),
             size,
             restart: restarts.then_some(u32::MAX >> (32 - 8 * size)),
-            base_vertex: 0,
+            base_vertex,
         }
     }
 }
@@ -76,13 +76,24 @@ pub struct Draw<'a> {
     attributes: Vec<(u32, Attribute<'a>)>,
     indices: Option<Indices<'a>>,
     primitive_restart: bool,
+    base_vertex: i32,
     instances: u32,
+    query: Option<&'a Query>,
 }
 
 impl<'a> Draw<'a> {
     /// One instance of the vertices in `range`.
     pub fn new(topology: Topology, range: Range<u32>) -> Self {
-        Self { topology, range, attributes: Vec::new(), indices: None, primitive_restart: false, instances: 1 }
+        Self {
+            topology,
+            range,
+            attributes: Vec::new(),
+            indices: None,
+            primitive_restart: false,
+            base_vertex: 0,
+            instances: 1,
+            query: None,
+        }
     }
 
     /// Feeds the input at `location`. A matrix has one location for each column.
@@ -105,10 +116,22 @@ impl<'a> Draw<'a> {
         Self { primitive_restart: true, ..self }
     }
 
+    /// Adds `base_vertex` to each index that is no restart. `gl_VertexID` is the sum.
+    #[must_use]
+    pub fn base_vertex(self, base_vertex: i32) -> Self {
+        Self { base_vertex, ..self }
+    }
+
     /// Draws everything `instances` times.
     #[must_use]
     pub fn instances(self, instances: u32) -> Self {
         Self { instances, ..self }
+    }
+
+    /// Adds the samples that pass every test to `query`.
+    #[must_use]
+    pub fn query(self, query: &'a Query) -> Self {
+        Self { query: Some(query), ..self }
     }
 
     /// The driver's draw, if this suits the program.
@@ -117,7 +140,11 @@ impl<'a> Draw<'a> {
         if let Some(taken) = taken.filter(|&taken| Some(taken) != self.topology.driver().geometry_input()) {
             return Err(Error::Invalid(format!("the geometry shader takes `{taken}`, not {:?}", self.topology)));
         }
-        let (range, indices) = (self.range.clone(), self.indices.map(|indices| indices.driver(self.primitive_restart)));
+        if self.base_vertex != 0 && self.indices.is_none() {
+            return Err(Error::Invalid("a base vertex is added to indices, but the draw has none".into()));
+        }
+        let range = self.range.clone();
+        let indices = self.indices.map(|indices| indices.driver(self.primitive_restart, self.base_vertex));
         if range.start > range.end {
             return Err(Error::Invalid(format!("the range {range:?} ends before it starts")));
         }
@@ -133,7 +160,7 @@ impl<'a> Draw<'a> {
             inputs: self.inputs(&program.reflection.vertex.inputs)?.into(),
             uniforms: uniforms.into(),
             blocks: Vec::new(),
-            samples_passed: None,
+            samples_passed: self.query.map(Query::counter),
         })
     }
 

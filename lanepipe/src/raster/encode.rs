@@ -32,6 +32,8 @@ pub(super) fn encode(state: &State, size: [u32; 2]) -> driver::State {
         clip_planes,
         flat_colors: state.flat_colors,
         two_sided_colors: state.two_sided_colors,
+        sample_mask: state.sample_mask,
+        alpha_to_coverage: state.alpha_to_coverage,
         ..driver::State::default()
     };
     out.polygon_offsets[driver::PolygonMode::Fill as usize] =

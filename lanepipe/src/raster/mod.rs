@@ -24,18 +24,22 @@
 //! ```
 
 mod attribute;
+mod blit;
 mod draw;
 mod encode;
 mod pass;
 mod program;
+mod query;
 mod reflect;
 mod state;
 mod target;
 
 pub use attribute::{Attribute, Component};
+pub use blit::Blit;
 pub use draw::{Draw, Indices, Topology};
 pub use pass::Pass;
 pub use program::Program;
+pub use query::Query;
 pub use reflect::{Member, Port, Uniform};
 pub use state::{
     AlphaTest, Blend, BlendEquation, BlendFactor, BlendOp, Cull, Depth, LogicOp, PolygonMode, PolygonOffset, Rect,

@@ -4,7 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use lanepipe_driver::{LARGEST_VIEWPORT, Pipeline};
+use lanepipe_driver::{self as driver, LARGEST_VIEWPORT, Pipeline};
 
 use super::encode::encode;
 use super::target::framebuffer;
@@ -18,9 +18,9 @@ use crate::{Device, Error, Result, Texture};
 #[must_use = "a pass draws nothing for certain until it is finished"]
 pub struct Pass<'a> {
     device: Device,
-    pass: lanepipe_driver::Pass<'a>,
-    /// The last draw's, which the next is likely to want too.
-    last: Option<(Program, State, Arc<Pipeline>)>,
+    pass: driver::Pass<'a>,
+    /// The last draw's, and whether it counted samples. The next is likely to want the same.
+    last: Option<(Program, State, bool, Arc<Pipeline>)>,
     targets: PhantomData<&'a mut Texture>,
 }
 
@@ -29,13 +29,14 @@ impl<'a> Pass<'a> {
     /// They keep what they hold. If their sizes differ, the pass covers the pixels that all of them have.
     ///
     /// # Errors
-    /// If there is no target or too many, or if one lacks the level, the layer or a format for its role.
+    /// If there is no target or too many, if one lacks the level, the layer or a format for its role, or if
+    /// their numbers of samples differ.
     pub fn new(
         device: &Device,
         colors: impl IntoIterator<Item = Target<'a>>,
         depth_stencil: Option<Target<'a>>,
     ) -> Result<Self> {
-        let pass = lanepipe_driver::Pass::new(&framebuffer(colors.into_iter().collect(), depth_stencil)?);
+        let pass = driver::Pass::new(&framebuffer(colors.into_iter().collect(), depth_stencil)?);
         Ok(Pass { device: device.clone(), pass, last: None, targets: PhantomData })
     }
 
@@ -48,13 +49,13 @@ impl<'a> Pass<'a> {
     /// Draws with the uniforms and textures that `program` has now. They are free to change afterwards.
     ///
     /// # Errors
-    /// If the draw's range is past its indices, an attribute does not suit its input, the viewport is too large, the
-    /// program is of another device, or its uniforms are of another program. Such a draw does nothing, and the pass
-    /// can go on.
+    /// If the draw's range is past its indices, it has a base vertex but no indices, an attribute does not suit its
+    /// input, the viewport is too large, the program is of another device, or its uniforms are of another program. Such
+    /// a draw does nothing, and the pass can go on.
     pub fn draw(&mut self, program: &Program, state: &State, draw: &Draw<'a>) -> Result<()> {
         program.check()?;
         let draw = draw.driver(program.linked.driver.linked(), program.uniforms.words())?;
-        let pipeline = self.pipeline(program, state)?;
+        let pipeline = self.pipeline(program, state, draw.samples_passed.is_some())?;
         self.pass.draw(&pipeline, draw);
         self.run_if_full()
     }
@@ -75,11 +76,12 @@ impl<'a> Pass<'a> {
         }
     }
 
-    fn pipeline(&mut self, program: &Program, state: &State) -> Result<Arc<Pipeline>> {
-        if let Some((last_program, last_state, pipeline)) = &self.last
+    fn pipeline(&mut self, program: &Program, state: &State, counts_samples: bool) -> Result<Arc<Pipeline>> {
+        if let Some((last_program, last_state, last_counted, pipeline)) = &self.last
             && Arc::ptr_eq(&last_program.linked, &program.linked)
             && last_program.uniforms.shares_textures(&program.uniforms)
             && last_state == state
+            && *last_counted == counts_samples
         {
             return Ok(pipeline.clone());
         }
@@ -90,8 +92,9 @@ impl<'a> Pass<'a> {
             return Err(Error::Invalid(format!("a viewport has at most {LARGEST_VIEWPORT} pixels on a side")));
         }
         let (framebuffer, textures) = (self.pass.framebuffer(), program.uniforms.bindings());
-        let pipeline = Pipeline::new(&program.linked.driver, &encode(state, framebuffer.size), textures, framebuffer);
-        self.last = Some((program.clone(), state.clone(), pipeline.clone()));
+        let encoded = driver::State { counts_samples, ..encode(state, framebuffer.size) };
+        let pipeline = Pipeline::new(&program.linked.driver, &encoded, textures, framebuffer);
+        self.last = Some((program.clone(), state.clone(), counts_samples, pipeline.clone()));
         Ok(pipeline)
     }
 }

@@ -22,7 +22,7 @@ pub struct State {
     pub polygon_mode: PolygonMode,
     /// What is added to the depth of filled triangles.
     pub polygon_offset: PolygonOffset,
-    /// The width of lines, rounded to whole pixels in 1..=1024.
+    /// The width of lines, in 1..=1024. Without multisampling it is rounded to whole pixels.
     pub line_width: f32,
     /// The side of points if the vertex shader does not write `gl_PointSize`. Either is clamped to 1..=1024.
     pub point_size: f32,
@@ -36,6 +36,10 @@ pub struct State {
     pub flat_colors: bool,
     /// Whether back faces read `gl_BackColor` and `gl_BackSecondaryColor`.
     pub two_sided_colors: bool,
+    /// The samples of a multisampled target that may be covered, a bit for each.
+    pub sample_mask: u32,
+    /// Whether the first output's alpha is the share of a multisampled pixel that it covers.
+    pub alpha_to_coverage: bool,
     /// Drops fragments by the alpha of their first output.
     pub alpha_test: Option<AlphaTest>,
     /// The stencil test. It passes if the pass has no stencil buffer.
@@ -67,6 +71,8 @@ impl Default for State {
             clip_planes: [[0.0; 4]; CLIP_DISTANCES],
             flat_colors: false,
             two_sided_colors: false,
+            sample_mask: u32::MAX,
+            alpha_to_coverage: false,
             alpha_test: None,
             stencil: None,
             depth: None,

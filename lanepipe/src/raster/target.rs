@@ -3,12 +3,12 @@
 use lanepipe_driver::{self as driver, COLOR_TARGETS, Framebuffer, Surface};
 
 use super::Rect;
-use crate::{Error, Region, Result, Texture};
+use crate::{Error, Result, Texture};
 
 /// One level of one layer of a texture, to draw into.
 #[derive(Debug)]
 pub struct Target<'a> {
-    texture: &'a mut Texture,
+    pub(super) texture: &'a mut Texture,
     level: u32,
     layer: u32,
 }
@@ -31,16 +31,19 @@ impl<'a> Target<'a> {
         Self { layer, ..self }
     }
 
+    /// Its pixels, which nothing else shares.
+    pub(super) fn surface(self) -> Result<Surface> {
+        self.texture.unshared()?;
+        self.texture.surface(self.level, self.layer)
+    }
+
     fn open(self, depth: bool) -> Result<Surface> {
-        let Self { texture, level, layer } = self;
-        let format = texture.format();
+        let format = self.texture.format();
         if (format.has_depth() || format.has_stencil()) != depth {
             let role = if depth { "depth" } else { "colour" };
             return Err(Error::Invalid(format!("a texture of format {format:?} cannot be a {role} target")));
         }
-        let [width, height, _] = texture.shape().size(level);
-        texture.check(Region::new(level, [0, 0, layer], [width, height, 1]))?;
-        Ok(Surface::new(texture.unshared()?, level, layer))
+        self.surface()
     }
 }
 
@@ -110,6 +113,10 @@ impl Clear {
 pub(super) fn framebuffer(colors: Vec<Target>, depth_stencil: Option<Target>) -> Result<Framebuffer> {
     if colors.len() > COLOR_TARGETS {
         return Err(Error::Invalid(format!("a pass has at most {COLOR_TARGETS} colour targets")));
+    }
+    let samples: Vec<_> = colors.iter().chain(&depth_stencil).map(|target| target.texture.samples()).collect();
+    if samples.iter().any(|&count| count != samples[0]) {
+        return Err(Error::Invalid(format!("the targets of a pass need the same number of samples, not {samples:?}")));
     }
     let depth_stencil = depth_stencil.map(|target| target.open(true)).transpose()?;
     let mut framebuffer = Framebuffer { depth_stencil, ..Framebuffer::default() };

@@ -1,6 +1,7 @@
 //! Textures, which are also what is drawn into, and samplers.
 
 mod format;
+mod multisample;
 mod sampler;
 mod shape;
 #[cfg(test)]
@@ -10,7 +11,7 @@ use std::fmt;
 
 pub use format::Format;
 pub(crate) use lanepipe_driver::LONGEST_SIDE;
-use lanepipe_driver::{Binding, Image};
+use lanepipe_driver::{Binding, Image, Surface};
 pub use sampler::{Compare, Filter, Sampler, Swizzle, Wrap};
 pub use shape::Shape;
 
@@ -81,9 +82,13 @@ impl Texture {
                 "a texture of shape {shape:?} has from 1 to {most} levels, not {levels}"
             )));
         }
+        Self::allocate(shape, format, levels, 1)
+    }
+
+    fn allocate(shape: Shape, format: Format, levels: u32, samples: u32) -> Result<Self> {
         let (shape, format) = (shape.driver(), format.driver());
-        Image::new(shape, format, levels, 1).map(Texture).map_err(|_| {
-            let bytes = Image::bytes_needed(shape, format, levels, 1);
+        Image::new(shape, format, levels, samples).map(Texture).map_err(|_| {
+            let bytes = Image::bytes_needed(shape, format, levels, samples);
             let is_past_limit = bytes / format.stride().min(4) as u64 > i32::MAX as u64;
             let why = if is_past_limit {
                 "and the limit is just under 8 GiB, or 2^31 texels"
@@ -162,15 +167,30 @@ impl Texture {
 
     /// The bytes of part of a level.
     pub fn read_region(&self, region: Region) -> Result<Vec<u8>> {
-        let (size, stride) = (self.format().bytes(), self.0.format().stride());
-        let mut bytes = Vec::with_capacity(self.check(region)?.driver().texels() * size);
-        self.0.read(region.driver(), |_, _, row| {
-            if size == stride {
-                return bytes.extend_from_slice(row);
-            }
-            bytes.extend(row.chunks_exact(stride).flat_map(|texel| &texel[..size]));
-        });
+        let mut bytes = vec![0; self.check(region)?.driver().texels() * self.format().bytes()];
+        self.read_region_into(region, &mut bytes)?;
         Ok(bytes)
+    }
+
+    /// Fills `bytes`, which must have just the right length, with a level.
+    pub fn read_into(&self, level: u32, bytes: &mut [u8]) -> Result<()> {
+        self.read_region_into(self.whole(level)?, bytes)
+    }
+
+    /// The same for part of a level.
+    pub fn read_region_into(&self, region: Region, mut bytes: &mut [u8]) -> Result<()> {
+        let (size, stride) = (self.format().bytes(), self.0.format().stride());
+        self.check(region)?.check_length(bytes.len(), size)?;
+        self.0.read(region.driver(), |_, _, row| {
+            let wanted = bytes.split_off_mut(..row.len() / stride * size).expect("the length was checked");
+            if size == stride {
+                return wanted.copy_from_slice(row);
+            }
+            for (to, from) in wanted.chunks_exact_mut(size).zip(row.chunks_exact(stride)) {
+                to.copy_from_slice(&from[..size]);
+            }
+        });
+        Ok(())
     }
 
     /// The colours of a level, as a shader sees them: sRGB is decoded, depth is red, and a missing alpha is one.
@@ -185,6 +205,9 @@ impl Texture {
 
     /// Gives the texture a full chain of levels, each made from the one before.
     pub fn generate_mipmaps(&mut self) -> Result<()> {
+        if self.samples() > 1 {
+            return Err(Error::Invalid("a multisampled texture has no mipmaps".into()));
+        }
         if self.format().is_integer() || self.format().has_stencil() {
             return Err(Error::Invalid(format!(
                 "{:?} is not filtered, so its mipmaps cannot be generated",
@@ -204,10 +227,17 @@ impl Texture {
         Binding { image: self.0.clone(), sampler: sampler.for_format(self.format()) }
     }
 
+    /// One layer of one level.
+    pub(crate) fn surface(&self, level: u32, layer: u32) -> Result<Surface> {
+        let [width, height, _] = self.shape().size(level);
+        self.check(Region::new(level, [0, 0, layer], [width, height, 1]))?;
+        Ok(Surface::new(&self.0, level, layer))
+    }
+
     /// Its image, to change. If a clone is alive, such as a bound one, the texels are copied first.
     pub(crate) fn unshared(&mut self) -> Result<&Image> {
         if self.0.is_shared() {
-            *self = self.copy(self.levels())?;
+            *self = if self.samples() > 1 { self.copy_samples()? } else { self.copy(self.levels())? };
         }
         Ok(&self.0)
     }
@@ -240,6 +270,8 @@ impl Texture {
 impl fmt::Debug for Texture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (shape, format, levels) = (&self.shape(), &self.format(), &self.levels());
-        f.debug_struct("Texture").field("shape", shape).field("format", format).field("levels", levels).finish()
+        let mut fields = f.debug_struct("Texture");
+        fields.field("shape", shape).field("format", format).field("levels", levels);
+        fields.field("samples", &self.samples()).finish()
     }
 }

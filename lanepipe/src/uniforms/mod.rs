@@ -58,6 +58,11 @@ impl Uniforms {
             let (shape, target) = (texture.shape(), declared.target);
             return Err(Error::Invalid(format!("`{name}` samples {target:?} textures, but was given {shape:?}")));
         }
+        if texture.samples() > 1 && !declared.multisample {
+            return Err(Error::Invalid(format!(
+                "`{name}` cannot sample a multisampled texture; blit it to a plain one"
+            )));
+        }
         if let Some(unit) = declared.unit {
             Arc::make_mut(&mut self.textures)[unit as usize] = Some(texture.binding(sampler));
         }

@@ -33,6 +33,7 @@ fn a_refused_draw_leaves_the_pass_usable() {
     assert!(
         refusal(&program, &plain, screen().attribute(0, Attribute::new(&[], Component::U8, 5))).contains("`position`")
     );
+    assert!(refusal(&program, &plain, screen().base_vertex(1)).contains("the draw has none"));
     let wide = state(|state| state.viewport = Some(Rect { x: 0, y: 0, width: 16385, height: 1 }));
     assert!(refusal(&program, &wide, screen()).contains("16384"));
     let integers = link(&DEVICE, "in ivec2 cell; void main() { gl_Position = vec4(cell, 0, 1); }", "void main() {}");

@@ -1,11 +1,14 @@
 //! The rasterizer, through its public API.
 
+mod blits;
 mod cliffs;
 mod coverage;
 mod determinism;
 mod fragments;
 mod misuse;
+mod multisampling;
 mod programs;
+mod queries;
 mod released;
 mod samplers;
 mod states;

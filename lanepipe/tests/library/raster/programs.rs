@@ -95,3 +95,16 @@ fn a_point_has_its_own_size_and_coordinates() {
     let draw = Draw::new(Topology::Points, 0..1);
     assert_eq!(digits([4, 2], &[(&link(&DEVICE, vertex, fragment), &State::default(), &draw)]), "0230 0560");
 }
+
+#[test]
+fn a_base_vertex_is_added_to_each_index_but_a_restart() {
+    let vertex = "in vec4 position; flat out int id; void main() { gl_Position = position; id = gl_VertexID; }";
+    let program = link(&DEVICE, vertex, "flat in int id; out vec4 color; void main() { color = vec4(id); }");
+    let positions = [-0.8, -0.4, 0.0, 0.4, 0.8].map(|x| [x, 0.0]);
+    let points = Draw::new(Topology::Points, 0..3).attribute(0, Attribute::floats(&positions));
+    for (indices, base, expected) in [([0, 255, 3], 1, "01004"), ([12, 13, 255], -10, "00230")] {
+        let draw =
+            points.clone().indices(lanepipe::raster::Indices::U8(&indices)).primitive_restart().base_vertex(base);
+        assert_eq!(digits([5, 1], &[(&program, &adding(), &draw)]), expected);
+    }
+}
