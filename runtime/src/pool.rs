@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
-use std::{io, thread};
+use std::{io, panic, thread};
 
 use crate::error::{Error, Result};
 use crate::process::{self, PerProcess, lock};
@@ -41,12 +41,23 @@ impl ThreadPool {
         pool.as_ref().map_err(Error::clone)
     }
 
+    /// Calls `work` on a thread of the pool, where parallel iterators use the pool.
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Result<T> {
+        let rayon = self.rayon()?;
+        if is_in_another_pool(rayon) { on_a_new_thread(|| rayon.install(work)) } else { Ok(rayon.install(work)) }
+    }
+
     /// Calls `work` on up to `most` threads at once, each with its index. The caller's is 0, and starts without waiting
     /// for the others to wake, so hand out the work from a shared queue.
     pub fn together(&self, most: usize, work: impl Fn(usize) -> Result<()> + Sync) -> Result<()> {
         let threads = most.min(self.size);
         if threads <= 1 {
             return profile::shared(most > 1, || work(0));
+        }
+        let rayon = self.rayon()?;
+        if is_in_another_pool(rayon) {
+            let work: &(dyn Fn(usize) -> Result<()> + Sync) = &work;
+            return on_a_new_thread(|| self.together(most, work))?;
         }
         let (failure, busy) = (Mutex::new(None), AtomicUsize::new(threads));
         let take_part = &|index| {
@@ -55,7 +66,6 @@ impl ThreadPool {
             }
             busy.fetch_sub(1, Relaxed);
         };
-        let rayon = self.rayon()?;
         profile::span(profile::WAITING, || {
             rayon.in_place_scope(|scope| {
                 for index in 1..threads {
@@ -88,4 +98,19 @@ impl ThreadPool {
     pub fn for_each(&self, count: usize, task: impl Fn(usize) -> Result<()> + Sync) -> Result<()> {
         self.share(count, count, |mut tasks| Iterator::try_for_each(&mut tasks, &task))
     }
+}
+
+/// Rayon has such a thread take up its own pool's next task while it waits for ours. That task could want a lock that
+/// the caller holds, and would never get it.
+fn is_in_another_pool(ours: &rayon::ThreadPool) -> bool {
+    rayon::current_thread_index().is_some() && ours.current_thread_index().is_none()
+}
+
+/// The calling thread does nothing meanwhile.
+fn on_a_new_thread<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
+    thread::scope(|scope| {
+        let spawned = thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work);
+        let joined = spawned.map_err(|cause| Error::Spawn(cause.to_string()))?.join();
+        Ok(joined.unwrap_or_else(|panic| panic::resume_unwind(panic)))
+    })
 }

@@ -30,13 +30,7 @@ impl Shader {
         let files = self.media(|media, is_loaded| !is_loaded && !media.kind.plays());
         let textures: Vec<_> = match files.len() {
             0 | 1 => files.iter().map(load).collect(),
-            _ => self
-                .device
-                .runtime()
-                .pool()
-                .rayon()
-                .map_err(Error::of)?
-                .install(|| files.par_iter().map(&load).collect()),
+            _ => self.device.runtime().pool().install(|| files.par_iter().map(&load).collect()).map_err(Error::of)?,
         };
         files.iter().zip(textures).try_for_each(|(media, texture)| Ok(self.supply(media, &texture?)?))
     }

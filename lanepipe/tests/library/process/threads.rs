@@ -1,5 +1,7 @@
 //! Devices with more threads than cores, used from threads that are not theirs.
 
+use std::sync::Mutex;
+
 use rayon::prelude::*;
 
 use super::*;
@@ -16,7 +18,6 @@ fn new_programs_draw_on_any_number_of_threads() {
     });
 }
 
-/// A thread of the caller's that waits for a draw takes up the caller's next task, and so draws within a draw.
 #[test]
 fn the_tasks_of_a_callers_pool_share_a_device_and_a_program() {
     alone(|| {
@@ -28,4 +29,15 @@ fn the_tasks_of_a_callers_pool_share_a_device_and_a_program() {
             pool.install(|| (0..12).into_par_iter().with_max_len(1).for_each(draw));
         }
     });
+}
+
+/// If a thread that waits for a draw took up the caller's next task, that would find the lock taken by its own thread.
+#[test]
+fn a_task_of_a_callers_pool_may_hold_a_lock_while_it_draws() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    for threads in THREADS {
+        let scene = Mutex::new(Scene::new(&device(Backend::Cranelift, threads)));
+        let draw = |_| scene.try_lock().expect("`lock` would wait for ever").draw();
+        pool.install(|| (0..6).into_par_iter().with_max_len(1).for_each(draw));
+    }
 }
