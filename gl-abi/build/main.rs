@@ -24,6 +24,8 @@ fn main() -> Result<()> {
     // libglvnd unloads its vendors, but our threads and handlers live on.
     println!("cargo::rustc-cdylib-link-arg=-Wl,-z,nodelete");
     println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,liblanepipe_gl_abi.so");
+    // See src/exit.rs.
+    println!("cargo::rustc-cdylib-link-arg=-Wl,--wrap=__cxa_atexit");
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
     let by_hand = window_systems::exports(Path::new("src"))?;
     let mut commands = registry::commands()?;

@@ -9,6 +9,7 @@ mod boundary;
 mod current;
 mod egl;
 mod entry_points;
+mod exit;
 mod glx;
 mod lookup;
 mod osmesa;

@@ -83,6 +83,13 @@ impl Default for Device {
     }
 }
 
+/// It runs before `main`, since no device need ever be used on the main thread.
+#[cfg(all(feature = "llvm", target_os = "linux"))]
+#[allow(unsafe_code, reason = "the loader calls what is in this section")]
+#[unsafe(link_section = ".init_array")]
+#[used]
+static AT_START: extern "C" fn() = runtime::process::leave_llvm_with_main_thread;
+
 impl Device {
     /// A device with these options.
     ///

@@ -39,7 +39,7 @@ pub(crate) fn generation() -> u32 {
 }
 
 /// Whether LLVM's static objects may be gone.
-pub(crate) fn is_exiting() -> bool {
+pub fn is_exiting() -> bool {
     IS_EXITING.load(Relaxed)
 }
 
@@ -62,10 +62,10 @@ pub(crate) fn watch() {
         unsafe { libc::pthread_atfork(Some(before_fork), Some(in_parent), Some(in_child)) };
         leave_llvm_at_exit();
     });
-    #[cfg(target_os = "linux")]
-    leave_llvm_with_main_thread();
 }
 
+/// Stops every compile, since `exit` is about to destroy LLVM's static objects. Only programs that link the Rust library
+/// get here: the OpenGL driver is linked so that nothing in it is ever destroyed, and no handler of its own runs.
 extern "C" fn leave_llvm() {
     IS_EXITING.store(true, Relaxed);
     LLVM.close();
@@ -73,9 +73,9 @@ extern "C" fn leave_llvm() {
 }
 
 /// A static object that a compile is the first to use is destroyed before any handler of ours runs. But `exit` destroys
-/// its own thread's locals earlier still.
+/// its own thread's locals earlier still. This does nothing on any thread but the main one.
 #[cfg(target_os = "linux")]
-fn leave_llvm_with_main_thread() {
+pub extern "C" fn leave_llvm_with_main_thread() {
     struct Leaving;
     impl Drop for Leaving {
         fn drop(&mut self) {
@@ -91,12 +91,8 @@ fn leave_llvm_with_main_thread() {
 
 /// Makes every compile give up before `exit` destroys the static objects that exist by now.
 pub(crate) fn leave_llvm_at_exit() {
-    at_exit(leave_llvm);
-}
-
-pub(crate) fn at_exit(handler: extern "C" fn()) {
     // SAFETY: the handler lives as long as this library.
-    unsafe { libc::atexit(handler) };
+    unsafe { libc::atexit(leave_llvm) };
 }
 
 /// Starts a thread that takes none of the process's signals.

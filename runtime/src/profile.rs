@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use crate::process::{self, PerProcess, lock};
+use crate::process::{PerProcess, lock};
 
 /// The kernels that the report lists.
 const LISTED_KERNELS: usize = 20;
@@ -33,11 +33,18 @@ struct Totals {
 
 /// Profiles the rest of this process, and prints the report to standard error when it exits.
 pub fn start() {
-    extern "C" fn print() {
+    IS_ON.store(true, Relaxed);
+}
+
+/// `atexit` does nothing in the OpenGL driver.
+#[allow(unsafe_code, reason = "the loader calls what is in this section")]
+#[cfg_attr(target_os = "linux", unsafe(link_section = ".fini_array"))]
+#[used]
+static AT_EXIT: extern "C" fn() = print;
+
+extern "C" fn print() {
+    if IS_ON.load(Relaxed) {
         let _ = std::io::stderr().write_all(lock(TOTALS.get()).to_string().as_bytes());
-    }
-    if !IS_ON.swap(true, Relaxed) {
-        process::at_exit(print);
     }
 }
 

@@ -59,6 +59,19 @@ fn calls_work_at_exit() {
     passes("calls_work_at_exit", &[1, 3], &"drawn\n".repeat(3));
 }
 
+#[cfg(feature = "llvm")]
+#[test]
+fn any_thread_may_exit_during_a_compile_in_the_background() {
+    let exits = Installation::new().compile("c/exits.c", "-lEGL -lGL");
+    succeed(exits.program(Route::Direct, "--backend auto --threads 3").args(["16", "80000"]));
+}
+
+#[test]
+fn the_profile_variable_reports_at_exit() {
+    let said = complaint(case(&guest(), "new_storage_is_zero", "").env("LANEPIPE_PROFILE", "1"), 0);
+    assert!(said.contains("compiling"), "{said}");
+}
+
 #[test]
 fn an_endless_shader_loses_the_context_with_one_line() {
     let guest = guest();

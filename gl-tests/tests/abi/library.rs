@@ -17,6 +17,13 @@ fn only_the_api_is_exported() {
     assert_eq!(Vec::from_iter(symbols.lines().filter(|name| !is_api(name))), ["__egl_Main", "__glx_Main"]);
 }
 
+/// LLVM's static objects must outlive any compile that an exit overtakes.
+#[test]
+fn it_registers_no_destructor_for_the_exit() {
+    let imports = succeed(Installation::new().command("nm").args(["-D", "--undefined-only", DRIVER]));
+    assert!(imports.contains(" malloc") && !imports.contains("__cxa_atexit"), "{imports}");
+}
+
 #[test]
 fn it_stays_loaded_and_needs_no_graphics_library() {
     let dynamic = succeed(Installation::new().command("readelf").args(["--dynamic", DRIVER]));

@@ -16,10 +16,15 @@ const SECONDS: u32 = 600;
 
 /// Runs the calling test again in a new process, which does `test` and exits. Gives what that has printed.
 pub fn alone(test: impl FnOnce()) -> String {
+    alone_until_main_ends(test).unwrap_or_else(|| std::process::exit(0))
+}
+
+/// The same, but in the new process it returns, with nothing.
+pub fn alone_until_main_ends(test: impl FnOnce()) -> Option<String> {
     if env::var_os(IS_ALONE).is_some() {
         die_if_hung();
         test();
-        std::process::exit(0);
+        return None;
     }
     let mut command = Command::new(env::current_exe().unwrap());
     command.args(["--exact", "--nocapture", thread::current().name().unwrap()]).env(IS_ALONE, "1");
@@ -27,7 +32,7 @@ pub fn alone(test: impl FnOnce()) -> String {
     let [printed, complaints] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     eprint!("{complaints}");
     assert!(output.status.success() && printed.contains("running 1 test"), "{}: {printed}", output.status);
-    printed
+    Some(printed)
 }
 
 /// A forked child inherits no alarm, and must call this itself.

@@ -5,9 +5,10 @@ use std::thread;
 use std::time::Duration;
 
 use lanepipe::Error;
+use lanepipe_runtime::process::is_exiting;
 
 use super::*;
-use crate::alone::allocations;
+use crate::alone::{allocations, alone_until_main_ends};
 
 /// A shader that keeps LLVM busy for many times as long as [`wait_for_llvm`] takes to notice.
 fn long_shader(device: &Device) -> Shader {
@@ -101,4 +102,20 @@ fn an_exit_abandons_the_compile() {
         *SHADER.lock().unwrap() = Some(improving_shader().0);
     });
     assert!(printed.contains("ends on Cranelift"), "{printed}");
+}
+
+/// The newest exit handler stands for the destructor of a static object that a compile has only just made.
+#[test]
+fn the_end_of_main_leaves_llvm_before_any_exit_handler_runs() {
+    extern "C" fn newest_handler() {
+        println!("has left: {}", is_exiting());
+    }
+    let printed = alone_until_main_ends(|| {
+        thread::spawn(|| Scene::new(&device(Backend::Llvm, 1)).draw()).join().unwrap();
+        assert!(!is_exiting());
+        at_exit(newest_handler);
+    });
+    if let Some(printed) = printed {
+        assert!(printed.contains("has left: true"), "{printed}");
+    }
 }
