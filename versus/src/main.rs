@@ -79,7 +79,7 @@ struct SceneOptions {
     /// lanepipe's OpenGL driver [default: the one that Cargo built with this program]
     #[arg(long, value_name = "LIBRARY")]
     driver: Option<PathBuf>,
-    /// Multiply the scenes' numbers of triangles, objects and points by this
+    /// Multiply the scenes' numbers of triangles, objects and points by this. Below 1, textures shrink too
     #[arg(long, default_value_t = 1.0, value_parser = parse_load)]
     load: f32,
 }

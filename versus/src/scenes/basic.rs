@@ -58,7 +58,7 @@ pub fn trilinear(stage: Stage) -> Result<Frame> {
     mesh.positions.iter_mut().for_each(|position| position[2] *= 4.0);
     mesh.normals = mesh.places.iter().map(|[u, v]| [2.0 * u, 2.0 * v, 0.0]).collect();
     let transform = product(perspective(stage.aspect()), place([0.0, 0.0, -1.5], [0.1, 0.25], 1.0));
-    stage.gl.bind(0, stage.gl.image(&pattern(1024, 0), Filter::Trilinear)?);
+    stage.gl.bind(0, stage.gl.image(&pattern(stage.side(1024), 0), Filter::Trilinear)?);
     stage.gl.solid(true);
     repeat(stage, TEXTURED, &mesh, vec![Object { transform, tint: [1.0, 0.95, 0.9, 1.0] }])
 }

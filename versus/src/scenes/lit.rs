@@ -57,7 +57,7 @@ pub fn shadow_map(stage: Stage) -> Result<Frame> {
     let gl = stage.gl;
     let things = things(stage, 100)?;
     let (caster, receiver) = (Material::new(gl, "DEPTH_ONLY")?, Material::new(gl, "TEXTURED SHINY SHADOWED")?);
-    let map = gl.framebuffer([2048; 2], 0, &[])?;
+    let map = gl.framebuffer([stage.side(2048); 2], 0, &[])?;
     gl.draw_depth_only();
     let shadows = gl.attach_texture(map, glow::DEPTH_COMPONENT24)?;
     gl.solid(true);

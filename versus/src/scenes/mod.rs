@@ -59,6 +59,11 @@ impl Stage<'_> {
         ((usual as f32 * self.load).round() as u32).max(1)
     }
 
+    /// The side of a texture, which only a small load changes.
+    fn side(self, usual: u32) -> u32 {
+        ((usual as f32 * self.load.sqrt()) as u32).next_power_of_two().min(usual)
+    }
+
     /// The columns and rows of a grid.
     fn cells(self, usual: [u32; 2]) -> [u32; 2] {
         usual.map(|side| ((side as f32 * self.load.sqrt()).round() as u32).max(3))

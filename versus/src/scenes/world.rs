@@ -134,14 +134,14 @@ pub fn things(stage: Stage, count: u32) -> Result<Vec<Thing>> {
     let cells = [48.0, 24.0].map(|side| (side * scale).ceil() as u32 + 2);
     let meshes = [Mesh::cube(), Mesh::sphere(cells), Mesh::torus(cells)];
     let models = meshes.iter().map(|mesh| Model::new(gl, mesh)).collect::<Result<Vec<_>>>()?;
-    let textures = (0..16).map(|variant| gl.image(&pattern(128, variant % 4), Filter::Trilinear));
+    let textures = (0..16).map(|variant| gl.image(&pattern(stage.side(128), variant % 4), Filter::Trilinear));
     let textures = textures.collect::<Result<Vec<_>>>()?;
 
     let mut square = Mesh::square();
     square.places.as_flattened_mut().iter_mut().for_each(|place| *place *= 4.0);
     let floor = Thing {
         model: Model::new(gl, &square)?,
-        texture: gl.image(&pattern(512, 0), Filter::Trilinear)?,
+        texture: gl.image(&pattern(stage.side(512), 0), Filter::Trilinear)?,
         object: Object { transform: place([0.0; 3], [-FRAC_PI_2, 0.0], 1.6 * REACH), tint: [0.9, 0.9, 0.8, 1.0] },
     };
     let thing = |index: u32| {
