@@ -64,8 +64,8 @@ pub(crate) fn watch() {
     });
 }
 
-/// Stops every compile, since `exit` is about to destroy LLVM's static objects. Only programs that link the Rust library
-/// get here: the OpenGL driver is linked so that nothing in it is ever destroyed, and no handler of its own runs.
+/// Stops every compile, since `exit` is about to destroy LLVM's static objects. Only a program that links the Rust
+/// library gets here: the OpenGL driver is linked so that nothing in it is destroyed, and this is never registered.
 extern "C" fn leave_llvm() {
     IS_EXITING.store(true, Relaxed);
     LLVM.close();
