@@ -3,7 +3,7 @@
 # symbol without a version, so that auditwheel overlooks it too. Python's own functions come from the interpreter.
 set -eu
 
-symbols=$(x86_64-conda-linux-gnu-nm --dynamic --undefined-only --print-file-name "$@")
+symbols=$("$NM" --dynamic --undefined-only --print-file-name "$@")
 if echo "$symbols" | grep ' U ' | grep -Ev '@| _?Py' >&2; then
     echo "glibc 2.28 does not have these." >&2
     exit 1

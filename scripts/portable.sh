@@ -38,7 +38,7 @@ END
 fi
 
 export PATH="$tools/bin:$PATH"
-export CC=x86_64-conda-linux-gnu-gcc
+export CC=x86_64-conda-linux-gnu-gcc NM=x86_64-conda-linux-gnu-nm STRIP=x86_64-conda-linux-gnu-strip
 export LLVM_SYS_221_PREFIX="$tools"
 export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER="$tools/bin/link-portably"
 export CARGO_TARGET_DIR="$PWD/target/portable"

@@ -71,8 +71,10 @@ class Snapshot:
         unnamed = self._names.count(None)
         wanted = self._test + (f"-{name}" if name is not None else f"+{unnamed}" if unnamed > 1 else "")
         plain = re.sub(r"[^\w.,=+\[\]-]", "_", wanted, flags=re.ASCII)[:_LONGEST_NAME]
-        # Two tests must never share a file.
-        return plain if plain == wanted else f"{plain}-{hashlib.sha256(ascii(wanted).encode()).hexdigest()[:8]}"
+        if plain == wanted and not plain.endswith((".actual", ".diff")):
+            return plain
+        # A snapshot must never share a file with another, or with what a failure writes.
+        return f"{plain}-{hashlib.sha256(ascii(wanted).encode()).hexdigest()[:8]}"
 
 
 def _path(stem: Path, array: Array) -> Path:

@@ -6,9 +6,10 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from types import FrameType
 
 import numpy as np
 import pytest
@@ -32,12 +33,16 @@ def draw(shader: Shader, number: int) -> bytes:
 
 
 @contextmanager
-def later(signal_number: int) -> Iterator[None]:
-    """Has another thread send a signal, which it can only if the GIL is free."""
-    timer = threading.Timer(0.3, os.kill, (os.getpid(), signal_number))
+def ctrl_c_soon(handler: Callable[[int, FrameType | None], object] = signal.default_int_handler) -> Iterator[None]:
+    """Has another thread send the signal, which it can only if the GIL is free."""
+    before = signal.signal(signal.SIGINT, handler)
+    timer = threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT))
     timer.start()
-    yield
-    timer.join()
+    try:
+        yield
+    finally:
+        timer.join()
+        signal.signal(signal.SIGINT, before)
 
 
 @pytest.mark.parametrize("threads", [3, 8, 32])
@@ -75,31 +80,35 @@ def test_forked_workers_draw_while_threads_do(threads: int) -> None:
 @pytest.mark.parametrize("is_batch", [False, True])
 def test_ctrl_c_stops_an_endless_loop(is_batch: bool) -> None:
     shader = Shader(ENDLESS, device=Device(timeout=1e6, threads=3))
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    with pytest.raises(KeyboardInterrupt), later(signal.SIGINT):
+    with pytest.raises(KeyboardInterrupt), ctrl_c_soon():
         shader.render_batch([{}] * 9, (64, 64)) if is_batch else shader.render((64, 64))
-    signal.signal(signal.SIGINT, before)
     shader.set("end", 1000)
     assert pixel(shader)[3] == 1
 
 
-def test_an_interrupt_does_not_fail_other_threads() -> None:
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_ctrl_c_stops_a_forked_worker() -> None:
+    pixel(tinted(1))
+    worker = multiprocessing.get_context("fork").Process(target=test_ctrl_c_stops_an_endless_loop, args=[False])
+    worker.start()
+    worker.join(120)
+    worker.kill()
+    assert worker.exitcode == 0
+
+
+def test_ctrl_c_does_not_fail_other_threads() -> None:
     shader = Shader(ENDLESS, device=Device(timeout=2))
-    before = signal.signal(signal.SIGUSR1, signal.default_int_handler)
     with ThreadPoolExecutor() as pool:
         other = pool.submit(shader.render, (1, 1))
-        with pytest.raises(KeyboardInterrupt), later(signal.SIGUSR1):
+        with pytest.raises(KeyboardInterrupt), ctrl_c_soon():
             shader.render((1, 1))
-    signal.signal(signal.SIGUSR1, before)
     assert isinstance(other.exception(), ShaderError)
 
 
-def test_a_handler_that_returns_may_draw_and_stops_nothing() -> None:
+def test_a_handler_that_returns_runs_once_and_the_draw_goes_on() -> None:
     shader, drawn = Shader(ENDLESS, device=Device(timeout=1)), []
-    before = signal.signal(signal.SIGUSR1, lambda *_: drawn.append(shader.render_batch([{"end": 9}], (1, 1))))
-    with later(signal.SIGUSR1), pytest.raises(ShaderError):
+    with ctrl_c_soon(lambda *_: drawn.append(shader.render_batch([{"end": 9}], (1, 1)))), pytest.raises(ShaderError):
         shader.render((1, 1))
-    signal.signal(signal.SIGUSR1, before)
     assert np.shape(drawn) == (1, 1, 1, 1, 4)
 
 

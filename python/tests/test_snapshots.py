@@ -23,6 +23,8 @@ class TestNames:
         lanepipe_snapshot(list(word.encode()))
         lanepipe_snapshot(2)
         lanepipe_snapshot(3, "../third")
+        lanepipe_snapshot(4, "fourth.actual")
+        lanepipe_snapshot(5, "fourth")
 """
 
 
@@ -44,7 +46,7 @@ def test_a_run_fails_updates_and_passes(tmp_path: Path) -> None:
     run("--lanepipe-update", status=0)
     assert "4 passed" in run(status=0)
     saved = tmp_path / "snapshots/test_a"
-    assert len(files(saved)) == 10
+    assert len(files(saved)) == 16
     command("render", tmp_path / "a.glsl", "--size=320x180", "--expect", saved / "test_shader.png")
 
     (tmp_path / "a.glsl").write_text(toy("vec4(p.x / 320.0) + float(p == vec2(0.5))"))
