@@ -6,8 +6,8 @@ use std::ops::Range;
 use lanepipe_runtime::{Result, ThreadPool};
 
 use crate::framebuffer::Surface;
-use crate::image::Region;
-use crate::planes::{TILE_SIZE, narrow, widen};
+use crate::image::{Format, Region, mix};
+use crate::planes::{TILE_SIZE, narrow, widen, with_stride};
 use crate::window::{Bounds, Rect};
 
 /// Copying fewer pixels than this takes about as long as waking a thread.
@@ -99,8 +99,10 @@ struct RowCopier<'a> {
     columns: &'a [Tap],
     /// The leftmost column that is read.
     first: u32,
-    /// Whether a row's bytes stay as they are.
-    is_verbatim: bool,
+    /// Whether each column comes from the next.
+    is_in_order: bool,
+    /// Whether each column comes from just one, in the same format, so that bits are only moved.
+    moves_bits: bool,
     sources: [Vec<u8>; 2],
     result: Vec<u8>,
 }
@@ -112,8 +114,8 @@ impl<'a> RowCopier<'a> {
         let source = vec![0; (last - first + 1) as usize * blit.from.format.stride()];
         let is_in_order = (first..).zip(columns).all(|(x, column)| column.from == [x, x]);
         let result = vec![0; columns.len() * blit.to.format.stride()];
-        let is_verbatim = is_in_order && blit.from.format == blit.to.format && Self::replaces(blit);
-        RowCopier { blit, columns, first, is_verbatim, sources: [source.clone(), source], result }
+        let moves_bits = blit.from.format == blit.to.format && columns.iter().all(|column| column.weight == 0.0);
+        RowCopier { blit, columns, first, is_in_order, moves_bits, sources: [source.clone(), source], result }
     }
 
     /// Whether nothing is left of the pixels that it writes.
@@ -127,47 +129,87 @@ impl<'a> RowCopier<'a> {
     fn copy(&mut self, row: Tap, sample: Option<u32>) -> Result<()> {
         let Blit { from, to, .. } = self.blit;
         let start = [self.columns[0].to, row.to, to.layer];
+        let moves_bits = self.moves_bits && row.weight == 0.0;
+        let is_verbatim = moves_bits && self.is_in_order && Self::replaces(self.blit);
+        let read = |y: u32, row: &mut [u8]| {
+            from.image.read_row(from.format, from.level, [self.first, y, from.layer], sample, row);
+        };
+        let in_place = (to.image.samples() == 1).then(|| to.image.row_mut(to.level, start, self.columns.len() as u32));
+        if is_verbatim && let Some(result) = in_place {
+            read(row.from[0], result);
+            return Ok(());
+        }
         for (source, y) in self.sources.iter_mut().zip(row.from).take(1 + usize::from(row.weight != 0.0)) {
-            from.image.read_row(from.format, from.level, [self.first, y, from.layer], sample, source);
+            read(y, source);
         }
-        if self.is_verbatim && row.weight == 0.0 {
-            return to.image.write_row(to.level, start, sample, &self.sources[0]);
+        let (is_in_place, mut own) = (in_place.is_some(), std::mem::take(&mut self.result));
+        if !is_in_place && !Self::replaces(self.blit) {
+            to.image.read_row(to.format, to.level, start, sample, &mut own);
         }
-        if !Self::replaces(self.blit) {
-            to.image.read_row(to.format, to.level, start, sample, &mut self.result);
+        let result = in_place.unwrap_or(&mut own);
+        if moves_bits {
+            self.move_bits(result)
+        } else {
+            self.convert(row.weight, result)
         }
-        self.convert(row.weight);
-        to.image.write_row(to.level, start, sample, &self.result)
+        self.result = own;
+        if is_in_place { Ok(()) } else { to.image.write_row(to.level, start, sample, &self.result) }
     }
 
-    fn convert(&mut self, row_weight: f32) {
-        let (from, to, parts) = (self.blit.from.format, self.blit.to.format, self.blit.parts);
+    fn move_bits(&self, result: &mut [u8]) {
+        let Blit { to: Surface { format, .. }, parts, .. } = *self.blit;
+        let has_channels = if format.is_color() { parts.color } else { parts.depth };
+        let kept = format.bits_of(if has_channels { 0 } else { 0xf }, if parts.stencil { 0 } else { u8::MAX });
+        with_stride!(format.stride(), STRIDE => {
+            let (source, result) = (self.sources[0].as_chunks::<STRIDE>().0, result.as_chunks_mut::<STRIDE>().0);
+            let merge = |(result, new): (&mut [u8; STRIDE], &[u8; STRIDE])| {
+                let (new, old) = (widen(new), widen(result));
+                narrow(from_fn(|word| new[word] & !kept[word] | old[word] & kept[word]), result);
+            };
+            if self.is_in_order {
+                result.iter_mut().zip(source).for_each(merge);
+            } else {
+                let picked = self.columns.iter().map(|column| &source[(column.from[0] - self.first) as usize]);
+                result.iter_mut().zip(picked).for_each(merge);
+            }
+        });
+    }
+
+    fn convert(&self, row_weight: f32, result: &mut [u8]) {
+        use Format::{Rgb8, Rgba8};
+        // The common pairs each get a copy of the loop, with their codecs folded into it.
+        match (self.blit.from.format, self.blit.to.format) {
+            (Rgba8, Rgba8) => self.convert_between(Rgba8, Rgba8, row_weight, result),
+            (Rgba8 | Rgb8, Rgb8) => self.convert_between(Rgb8, Rgb8, row_weight, result),
+            (Rgb8, Rgba8) => self.convert_between(Rgb8, Rgba8, row_weight, result),
+            (from, to) => self.convert_between(from, to, row_weight, result),
+        }
+    }
+
+    #[inline(always)]
+    fn convert_between(&self, from: Format, to: Format, row_weight: f32, result: &mut [u8]) {
+        let parts = self.blit.parts;
         let has_channels = if to.is_color() { parts.color } else { parts.depth && from.has_depth() && to.has_depth() };
         let has_stencil = parts.stencil && from.has_stencil() && to.has_stencil();
-        let (stride, copied) = (from.stride(), to.bits_of(if has_channels { 0xf } else { 0 }, 0));
-        for (result, column) in self.result.chunks_exact_mut(to.stride()).zip(self.columns) {
+        let stride = from.stride();
+        for (result, column) in result.chunks_exact_mut(to.stride()).zip(self.columns) {
             let texel =
                 |x: usize, y: usize| &self.sources[y][(column.from[x] - self.first) as usize * stride..][..stride];
-            if from == to && column.weight == 0.0 && row_weight == 0.0 && !to.is_color() {
-                let (new, old) = (widen(texel(0, 0)), widen(result));
-                narrow(from_fn(|word| new[word] & copied[word] | old[word] & !copied[word]), result);
-            } else if from == to && column.weight == 0.0 && row_weight == 0.0 && has_channels {
+            if from == to && column.weight == 0.0 && row_weight == 0.0 && has_channels {
                 narrow(widen(texel(0, 0)), result);
             } else if has_channels {
-                to.encode(mix(row_weight, |y| mix(column.weight, |x| from.decode(texel(x, y)))), result);
+                let mut rows = [[0.0; 4]; 2];
+                for (y, row) in rows.iter_mut().enumerate().take(1 + usize::from(row_weight != 0.0)) {
+                    *row = from.decode(texel(0, y));
+                    if column.weight != 0.0 {
+                        *row = mix(*row, from.decode(texel(1, y)), column.weight);
+                    }
+                }
+                to.encode(if row_weight == 0.0 { rows[0] } else { mix(rows[0], rows[1], row_weight) }, result);
             }
             if has_stencil {
                 to.set_stencil(from.stencil(texel(0, 0)), result);
             }
         }
     }
-}
-
-/// The first colour, moved towards the second by `weight`.
-fn mix(weight: f32, color: impl Fn(usize) -> [f32; 4]) -> [f32; 4] {
-    if weight == 0.0 {
-        return color(0);
-    }
-    let (first, second) = (color(0), color(1));
-    from_fn(|channel| first[channel] * (1.0 - weight) + second[channel] * weight)
 }

@@ -37,6 +37,7 @@ mod draw;
 mod executor;
 mod framebuffer;
 mod geometry;
+mod grouping;
 mod image;
 mod interface;
 mod kernel;

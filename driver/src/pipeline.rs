@@ -13,6 +13,7 @@ use crate::binding::{Binding, BoundState};
 use crate::buffer::Bytes;
 use crate::draw::Draw;
 use crate::framebuffer::{DEPTH_STENCIL, Framebuffer};
+use crate::grouping::Grouping;
 use crate::image::{Encoding, Format, Image, Postponed};
 use crate::kernel::options::FragmentOptions;
 use crate::program::{Entry, Program, Request};
@@ -167,10 +168,11 @@ impl Pipeline {
     }
 
     /// For a [probe's state](Self::probe_state), the kernel touches no target.
-    pub(crate) fn fragment_request<'a>(&'a self, bound: &'a BoundState, most_lanes: u32) -> Request<'a> {
+    pub(crate) fn fragment_request<'a>(&'a self, bound: &'a BoundState, grouping: Grouping) -> Request<'a> {
         let is_probe = bound.state.units[..self.textures.len()].iter().any(|unit| unit.is_probed != 0);
         let probing = FragmentOptions { used_targets: 0, written_targets: 0, counts_samples: false, ..self.options };
-        let options = if is_probe { probing } else { self.options };
+        let mut options = if is_probe { probing } else { self.options };
+        options.takes_bundles = grouping == Grouping::Bundles;
         let (mut key, common) = (bound.key(), &bound.state.common);
         let tests: [&dyn Fixed; 5] =
             [&common.alpha_test, &common.stencil, &common.depth, &common.logic_op, &common.masks];
@@ -183,9 +185,9 @@ impl Pipeline {
                 blend.add_to(&mut key);
             }
         }
-        key.extend(options.key());
+        options.add_to(&mut key);
         let entry = Entry::Fragment(options);
-        Request { program: &self.program, entry, state: Some(&bound.state), key, most_lanes }
+        Request { program: &self.program, entry, state: Some(&bound.state), key, most_lanes: grouping.lanes() }
     }
 }
 
@@ -245,6 +247,7 @@ fn fragment_options(program: &Program, state: &State, framebuffer: &Framebuffer)
     FragmentOptions {
         used_targets: colors | u16::from(tests) << DEPTH_STENCIL,
         written_targets: colors | u16::from(updates) << DEPTH_STENCIL,
+        takes_bundles: false,
         clip_distances: interface.clip_planes(state.clip_enabled).count() as u8,
         samples: framebuffer.samples() as u8,
         is_multisampled: state.multisample,

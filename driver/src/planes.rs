@@ -4,7 +4,10 @@
 //! overshoot. A multisampled target has the planes of each sample in turn, and then one that says which pixels are
 //! *split*. The colour of any other pixel is in its first sample alone.
 
-use bytemuck::Zeroable;
+use std::array::from_fn;
+
+use bytemuck::{Zeroable, cast};
+use wide::f32x4;
 
 /// A tile is `1 << TILE_BITS` pixels on a side.
 pub(crate) const TILE_BITS: u32 = 6;
@@ -68,8 +71,16 @@ pub(crate) use with_stride;
 /// Spreads a row of texels over `planes`, from the word `start` on.
 pub(crate) fn copy_in(row: &[u8], stride: usize, planes: &mut [Plane], start: usize) {
     with_stride!(stride, STRIDE => {
+        let (mut row, mut start) = (row.as_chunks::<STRIDE>().0, start);
+        while STRIDE > 4 && let Some((four, rest)) = row.split_first_chunk::<4>() {
+            let words = f32x4::transpose(from_fn(|texel| cast(widen(&four[texel]))));
+            for (Plane(plane), words) in planes[..STRIDE / 4].iter_mut().zip(words) {
+                plane[start..start + 4].copy_from_slice(&cast::<_, [u32; 4]>(words));
+            }
+            (row, start) = (rest, start + 4);
+        }
         for (word, Plane(plane)) in planes[..STRIDE.div_ceil(4)].iter_mut().enumerate() {
-            for (to, texel) in plane[start..].iter_mut().zip(row.as_chunks::<STRIDE>().0) {
+            for (to, texel) in plane[start..].iter_mut().zip(row) {
                 *to = widen(texel)[word];
             }
         }
@@ -80,9 +91,16 @@ pub(crate) fn copy_in(row: &[u8], stride: usize, planes: &mut [Plane], start: us
 pub(crate) fn copy_out(row: &mut [u8], stride: usize, planes: &[Plane], start: usize) {
     with_stride!(stride, STRIDE => {
         let row = row.as_chunks_mut::<STRIDE>().0;
-        let from: [&[u32]; STRIDE.div_ceil(4)] = std::array::from_fn(|word| &planes[word].0[start..][..row.len()]);
-        for (x, texel) in row.iter_mut().enumerate() {
-            narrow(std::array::from_fn(|word| from.get(word).map_or(0, |plane| plane[x])), texel);
+        let from: [&[u32]; STRIDE.div_ceil(4)] = from_fn(|word| &planes[word].0[start..][..row.len()]);
+        let transposed = if STRIDE == 16 { row.len() & !3 } else { 0 };
+        for (x, four) in (0..).step_by(4).zip(row[..transposed].as_chunks_mut::<4>().0) {
+            let words = |word: usize| cast::<[u32; 4], _>(*from[word % from.len()][x..].first_chunk().expect("it has four"));
+            for (texel, words) in four.iter_mut().zip(f32x4::transpose(from_fn(words))) {
+                narrow(cast(words), texel);
+            }
+        }
+        for x in transposed..row.len() {
+            narrow(from_fn(|word| from.get(word).map_or(0, |plane| plane[x])), &mut row[x]);
         }
     })
 }

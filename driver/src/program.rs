@@ -13,7 +13,7 @@ use lanepipe_runtime::{Kernel, KernelCache, Key, Recipe, Result, Runtime, Source
 
 use crate::interface::Interface;
 use crate::kernel::options::FragmentOptions;
-use crate::kernel::{fragment, geometry, vertex};
+use crate::kernel::{blocks, bundles, fragment, geometry, vertex};
 
 const DEPTH_RANGE: [&str; 3] = ["gl_DepthRange.near", "gl_DepthRange.far", "gl_DepthRange.diff"];
 
@@ -126,7 +126,11 @@ impl Recipe for Variant {
         let lower = |unit| Stage::new(&b, unit, reflection);
         match (self.entry, self.unit()) {
             (Entry::Fragment(options), unit) => {
-                fragment::build(&b, unit.map(lower).as_ref(), interface, &self.state, options);
+                let shader = unit.map(lower);
+                let shade = if options.takes_bundles { bundles::shade_bundles } else { blocks::shade_triangles };
+                b.entry("shade_triangles", || {
+                    shade(fragment::Kernel::new(&b, shader.as_ref(), interface, &self.state, options));
+                });
             }
             (Entry::Vertex { clamps_colors }, Some(unit)) => vertex::build(&lower(unit), interface, clamps_colors),
             (Entry::Geometry { clamps_colors }, Some(unit)) => {
@@ -141,12 +145,12 @@ impl Recipe for Variant {
         let Some(unit) = self.unit() else { return "tests without a fragment shader".into() };
         let main = unit.main().and_then(|main| self.linked.sources.locate(unit[main].span));
         let place = main.map_or(String::new(), |main| format!(" at {}:{}", main.name, main.line));
-        let samples = if let Entry::Fragment(options) = self.entry { options.samples } else { 1 };
-        format!(
-            "{} shader{place}{}",
-            unit.stage,
-            if samples > 1 { format!(", {samples} samples") } else { String::new() }
-        )
+        let mut name = format!("{} shader{place}", unit.stage);
+        if let Entry::Fragment(FragmentOptions { samples, takes_bundles, .. }) = self.entry {
+            name.extend((samples > 1).then(|| format!(", {samples} samples")));
+            name.extend(takes_bundles.then_some(", in bundles"));
+        }
+        name
     }
 
     fn locate(&self, site: u32) -> Option<SourceLine> {

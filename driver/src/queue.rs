@@ -17,7 +17,7 @@ use crate::device::Device;
 use crate::draw::Draw;
 use crate::executor::Ticket;
 use crate::framebuffer::Framebuffer;
-use crate::image::{Image, InUse, Region, generate_mipmaps};
+use crate::image::{Image, InUse, Region, generate_mipmaps_on};
 use crate::memory::zeroed;
 use crate::pass::Pass;
 use crate::pipeline::Pipeline;
@@ -139,10 +139,7 @@ impl Queue {
     pub fn generate_mipmaps(&mut self, image: &Image, levels: RangeInclusive<u32>) -> Result<()> {
         assert!(*levels.end() < image.levels());
         let own = image.clone();
-        self.transfer(&[image], 0, move |_| {
-            generate_mipmaps(&own, levels);
-            Ok(())
-        })
+        self.transfer(&[image], 0, move |device| generate_mipmaps_on(device.runtime().pool(), &own, levels))
     }
 
     /// Has each of [`Region::rows`] filled whole, now. The image changes once earlier commands are done with it.

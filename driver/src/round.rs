@@ -9,6 +9,7 @@ use lanepipe_runtime::{Result, Runtime};
 
 use crate::framebuffer::Framebuffer;
 use crate::geometry::{Batch, Binned, GeometryScratch, VertexStage};
+use crate::grouping::Pixels;
 use crate::image::{Image, Postponed};
 use crate::pipeline::Pipeline;
 use crate::planes::{TILE_BITS, TILE_SIZE};
@@ -67,11 +68,14 @@ impl Renderer {
             return LazyRound::postpone(&self.runtime, &surface.image, cleared, batches, pipelines);
         }
 
-        let mut pixels = vec![[0; 2]; pipelines.len()];
+        let mut pixels = vec![Pixels::default(); pipelines.len()];
         for (piece, run) in
             batches.iter().zip(&*binned).flat_map(|(batch, binned)| batch.pieces.iter().zip(&binned.runs))
         {
-            pixels[piece.pipeline][run.block_size as usize] += run.pixels;
+            pixels[piece.pipeline][run.grouping as usize] += run.pixels;
+        }
+        for image in pipelines.iter().flat_map(|pipeline| pipeline.images()) {
+            span("copies and mipmaps", || image.copy_samples(self.runtime.pool()))?;
         }
         self.draw_what_is_sampled(round, binned, &pixels, framebuffer.size)?;
         let stages = FragmentStage::prepare(&self.runtime, pipelines, &pixels, None)?;
@@ -83,17 +87,12 @@ impl Renderer {
     }
 
     /// Has the postponed drawing done wherever the round will sample it.
-    fn draw_what_is_sampled(
-        &self,
-        round: &Round,
-        binned: &[Binned],
-        pixels: &[[usize; 2]],
-        size: [u32; 2],
-    ) -> Result<()> {
+    fn draw_what_is_sampled(&self, round: &Round, binned: &[Binned], pixels: &[Pixels], size: [u32; 2]) -> Result<()> {
         let (mut probed, mut readers): (Vec<(Image, Arc<dyn Postponed>)>, _) = (Vec::new(), 0);
-        for (pipeline, [small, large]) in round.pipelines.iter().zip(pixels).filter(|&(_, &pixels)| pixels != [0; 2]) {
+        for (pipeline, pixels) in round.pipelines.iter().zip(pixels).filter(|&(_, &pixels)| pixels != Pixels::default())
+        {
             for (image, drawing) in pipeline.images().filter_map(|image| Some((image, image.postponed()?))) {
-                readers += small + large;
+                readers += pixels.iter().sum::<usize>();
                 if !probed.iter().any(|(known, _)| known == image) {
                     probed.push((image.clone(), drawing));
                 }
@@ -140,11 +139,10 @@ impl Renderer {
         stages: &[Option<FragmentStage>],
         threads: usize,
     ) -> Result<()> {
-        let Some(area) = binned.iter().filter_map(|binned| binned.area).reduce(Bounds::union) else { return Ok(()) };
+        let Some(tiles) = binned.iter().filter_map(|binned| binned.tiles).reduce(Bounds::union) else { return Ok(()) };
         for (_, surface) in framebuffer.targets() {
             surface.image.will_be_drawn();
         }
-        let tiles = area.cells(TILE_BITS);
         self.runtime.watchdog().session(|session| {
             self.share(threads, tiles.area(), &self.buffers.get().tiles, |index, scratch| {
                 // Going up each column keeps threads off each other's cache lines.

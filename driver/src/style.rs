@@ -34,7 +34,7 @@ pub struct LineStipple {
 }
 
 /// What a fragment kernel is specialised for.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub(crate) struct StyleOptions {
     /// For front faces and back faces.
     pub stipples_faces: [bool; 2],
@@ -57,13 +57,6 @@ impl StyleOptions {
     /// Whether a [`Figure`] lies before the record of each primitive's first vertex.
     pub fn has_figures(self) -> bool {
         self.stipples_lines || self.smooths
-    }
-
-    /// Its part of a kernel's key.
-    pub fn key(self) -> (u32, u32) {
-        let Self { stipples_faces: [front, back], stipples_lines, smooths, replaced_coordinates } = self;
-        let flags = [front, back, stipples_lines, smooths];
-        (replaced_coordinates.into(), flags.into_iter().fold(0, |bits, flag| bits << 1 | u32::from(flag)))
     }
 }
 

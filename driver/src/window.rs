@@ -73,11 +73,7 @@ impl Corner {
     pub const WORDS: usize = size_of::<Self>() / size_of::<u32>();
 
     /// The x of a vertex whose primitives need clipping.
-    const OUTSIDE: i32 = i32::MIN;
-
-    pub fn is_outside(self) -> bool {
-        self.x == Self::OUTSIDE
-    }
+    pub const OUTSIDE: i32 = i32::MIN;
 
     pub fn moved(self, x: i32, y: i32) -> Self {
         Self { x: self.x + x, y: self.y + y, ..self }
@@ -114,7 +110,7 @@ impl Viewport {
         self.near.map_or([true; 2], |near| [z >= near * w, z <= w])
     }
 
-    /// The words of the corners at four positions in clip space, or of ones that [are outside](Corner::is_outside).
+    /// The words of the corners at four positions in clip space, or of ones that [are outside](Corner::OUTSIDE).
     /// They have the bits that [`project_clipped`](Self::project_clipped) gives.
     #[inline]
     pub fn project(&self, position @ [_, _, z, w]: [f32x4; 4]) -> [f32x4; 4] {
@@ -148,7 +144,8 @@ fn snap(coordinate: f32) -> i32 {
 }
 
 /// A rectangle of pixels or of tiles, both ends included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct Bounds {
     pub left: i32,
     pub bottom: i32,

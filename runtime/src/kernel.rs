@@ -28,6 +28,7 @@ pub struct Kernel {
     recipe: Arc<dyn Recipe>,
     profile: Option<Arc<KernelProfile>>,
     is_llvm: bool,
+    takes_derivatives: bool,
 }
 
 enum Engine {
@@ -45,6 +46,7 @@ impl Kernel {
     /// Compiles now. A group has at most `most_lanes` lanes, unless the options fix their number.
     pub(crate) fn new(compiler: &Arc<Compiler>, recipe: Arc<dyn Recipe>, most_lanes: u32) -> Result<Self> {
         let module = recipe.build();
+        let takes_derivatives = module.has_derivatives();
         if let Some(folder) = &compiler.options.dump {
             dump::write(folder, compiler, module.clone(), most_lanes)?;
         }
@@ -53,7 +55,7 @@ impl Kernel {
             Backend::Interpreter => {
                 let (engine, profile) =
                     (Engine::Interpreted(Interpreter::new(&module)), describe(&*recipe, most_lanes));
-                return Ok(Kernel { engine, recipe, profile, is_llvm: false });
+                return Ok(Kernel { engine, recipe, profile, is_llvm: false, takes_derivatives });
             }
             Backend::Llvm => {
                 let module = compiler.for_llvm(module, most_lanes, &is_wanted)?;
@@ -78,7 +80,13 @@ impl Kernel {
         if let Some(profile) = &profile {
             profile.name_code(code.text.clone(), if is_llvm { "LLVM" } else { "Cranelift" });
         }
-        Ok(Kernel { engine: Engine::Compiled { code: Arc::new(code), upgrade }, recipe, profile, is_llvm })
+        Ok(Kernel {
+            engine: Engine::Compiled { code: Arc::new(code), upgrade },
+            recipe,
+            profile,
+            is_llvm,
+            takes_derivatives,
+        })
     }
 
     /// The same Cranelift code, with a move to LLVM of its own that may choose up to `most_lanes`. There is none unless
@@ -92,7 +100,13 @@ impl Kernel {
             recipe,
             profile,
             is_llvm: false,
+            takes_derivatives: self.takes_derivatives,
         })
+    }
+
+    /// Whether a lane's result may depend on the others of its quad.
+    pub fn takes_derivatives(&self) -> bool {
+        self.takes_derivatives
     }
 
     /// About how much memory it holds.

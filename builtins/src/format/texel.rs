@@ -82,6 +82,7 @@ impl TexelFormat {
     }
 
     /// Whether its channels are integers.
+    #[inline]
     pub fn is_integer(self) -> bool {
         matches!(self.channel_encoding(), Self::UINT | Self::INT)
     }
@@ -92,6 +93,7 @@ impl TexelFormat {
     }
 
     /// The encoding of each channel, which is never a packed one.
+    #[inline]
     pub const fn channel_encoding(self) -> u8 {
         if self.encoding < Self::RGB565 { self.encoding } else { PACKED[(self.encoding - Self::RGB565) as usize].0 }
     }
@@ -131,16 +133,19 @@ pub struct Channel {
 
 impl Channel {
     /// The word that they are in.
+    #[inline]
     pub fn word(self) -> usize {
         self.position as usize / 32
     }
 
     /// The lowest of them, within that word.
+    #[inline]
     pub fn shift(self) -> u32 {
         self.position % 32
     }
 
     /// The value with all of them set.
+    #[inline]
     pub fn largest(self) -> u32 {
         u32::MAX >> (32 - self.bits)
     }

@@ -17,9 +17,11 @@ use super::vertices::{self, Row};
 use crate::binding::BoundState;
 use crate::clear::Fill;
 use crate::draw::Draw;
+use crate::grouping::Grouping;
 use crate::interface::Amplifier;
 use crate::kernel::vertex::{ROW, VertexJob};
 use crate::pipeline::Pipeline;
+use crate::planes::TILE_BITS;
 use crate::program::Request;
 use crate::window::Bounds;
 
@@ -56,30 +58,6 @@ pub(crate) struct Batch<'a> {
     pub size: u64,
 }
 
-/// Which of two fragment kernels suits some triangles. Their pixels have the same bits.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum BlockSize {
-    /// Groups of at most 4x4, which waste few lanes on the edges of small triangles.
-    Small,
-    /// Groups of at most 8x8, which keep the core busier inside large ones.
-    Large,
-}
-
-impl BlockSize {
-    pub const ALL: [Self; 2] = [Self::Small, Self::Large];
-
-    /// The mean box, in pixels, from which large groups pay.
-    const LARGE_FROM: usize = 1024;
-
-    fn of(pixels: usize, triangles: usize) -> Self {
-        if pixels < triangles * Self::LARGE_FROM { Self::Small } else { Self::Large }
-    }
-
-    pub fn lanes(self) -> u32 {
-        if self == Self::Small { 16 } else { 64 }
-    }
-}
-
 /// What became of one piece.
 #[derive(Clone, Copy)]
 pub(crate) struct Run {
@@ -87,7 +65,7 @@ pub(crate) struct Run {
     pub end: u32,
     /// The sum of the boxes around its triangles.
     pub pixels: usize,
-    pub block_size: BlockSize,
+    pub grouping: Grouping,
 }
 
 /// What became of a batch.
@@ -97,8 +75,8 @@ pub(crate) struct Binned {
     pub bins: Bins,
     /// One for each piece.
     pub runs: Vec<Run>,
-    /// The box around all that it may change.
-    pub area: Option<Bounds>,
+    /// The box around all the tiles that it may change.
+    pub tiles: Option<Bounds>,
 }
 
 impl Binned {
@@ -141,11 +119,11 @@ impl Binned {
 
             let triangles = &self.mesh.triangles[first_triangle..];
             let pixels = triangles.iter().map(|triangle| triangle.bounds.area()).sum();
-            let block_size = BlockSize::of(pixels, triangles.len());
-            self.runs.push(Run { end: self.mesh.triangles.len() as u32, pixels, block_size });
+            let grouping = Grouping::of(pipeline.options, pixels, triangles.len());
+            self.runs.push(Run { end: self.mesh.triangles.len() as u32, pixels, grouping });
         }
         let drawn = span("binning", || self.bins.fill(&self.mesh.triangles));
-        self.area = batch.fills.iter().map(|fill| fill.area).chain(drawn).reduce(Bounds::union);
+        self.tiles = batch.fills.iter().map(|fill| fill.area.cells(TILE_BITS)).chain(drawn).reduce(Bounds::union);
         Ok(())
     }
 }

@@ -1,5 +1,7 @@
 //! Sorting triangles by the tiles that they may touch.
 
+use std::ops::Range;
+
 use super::mesh::Triangle;
 use crate::planes::TILE_BITS;
 use crate::window::Bounds;
@@ -17,38 +19,53 @@ pub(crate) struct Bins {
     /// Bin `n` is `entries[starts[n]..starts[n + 1]]`.
     starts: Vec<u32>,
     entries: Vec<u32>,
+    /// Consecutive triangles that touch the same tiles, and those tiles. A mesh has many of them in a row.
+    streaks: Vec<(Range<u32>, Bounds)>,
 }
 
 impl Bins {
-    /// Replaces the contents, by a counting sort. Gives the box around the triangles.
+    /// Replaces the contents, by a counting sort. Gives the box around the triangles' tiles, in tiles.
     pub fn fill(&mut self, triangles: &[Triangle]) -> Option<Bounds> {
-        let all_bounds = || triangles.iter().map(|triangle| triangle.bounds);
         self.grid = None;
-        let pixels = all_bounds().reduce(Bounds::union)?;
-        let entries = |bits| all_bounds().map(|bounds| bounds.cells(bits).area()).sum::<usize>();
-        let mut bits = TILE_BITS;
+        self.streaks.clear();
+        let (mut start, mut tiles) = (0, triangles.first()?.bounds.cells(TILE_BITS));
+        for (position, triangle) in (0..).zip(triangles) {
+            if triangle.bounds.cells(TILE_BITS) != tiles {
+                self.streaks.push((start..position, tiles));
+                (start, tiles) = (position, triangle.bounds.cells(TILE_BITS));
+            }
+        }
+        self.streaks.push((start..triangles.len() as u32, tiles));
+
+        let streaks = || self.streaks.iter().map(|(streak, tiles)| (streak.clone(), *tiles));
+        let all_tiles = streaks().fold(tiles, |all, (_, tiles)| all.union(tiles));
+        let entries = |bits| streaks().map(|(streak, tiles)| streak.len() * tiles.cells(bits).area()).sum::<usize>();
+        let mut bits = 0;
         while entries(bits) > MAX_ENTRIES.max(triangles.len()) {
             bits += 1;
         }
-        let grid = pixels.cells(bits);
-        (self.grid, self.bits) = (Some(grid), bits);
+        let grid = all_tiles.cells(bits);
+        (self.grid, self.bits) = (Some(grid), TILE_BITS + bits);
 
         self.starts.clear();
         self.starts.resize(grid.area() + 1, 0);
-        all_bounds().for_each(|bounds| for_each_bin(grid, bounds.cells(bits), |bin| self.starts[bin] += 1));
+        for (streak, tiles) in streaks() {
+            for_each_bin(grid, tiles.cells(bits), |bin| self.starts[bin] += streak.len() as u32);
+        }
         let mut total = 0;
         for start in &mut self.starts {
             total += *start;
             *start = total;
         }
         self.entries.resize(total as usize, 0);
-        for (position, bounds) in all_bounds().enumerate().rev() {
-            for_each_bin(grid, bounds.cells(bits), |bin| {
-                self.starts[bin] -= 1;
-                self.entries[self.starts[bin] as usize] = position as u32;
+        for (streak, tiles) in streaks().rev() {
+            for_each_bin(grid, tiles.cells(bits), |bin| {
+                self.starts[bin] -= streak.len() as u32;
+                let entries = self.entries[self.starts[bin] as usize..].iter_mut();
+                entries.zip(streak.clone()).for_each(|(entry, position)| *entry = position);
             });
         }
-        Some(pixels)
+        Some(all_tiles)
     }
 
     /// The triangles that may touch the tile with these pixels.

@@ -2,13 +2,13 @@
 
 use super::assemble::{Primitive, Shape};
 use super::clip::{self, CORNER_WEIGHTS, ClipVertex, Weights};
-use super::speck::SampleGrid;
+use super::sieve::{Sieve, Sifted};
 use super::style::StippleCounter;
 use crate::interface::POSITION;
 use crate::pipeline::Pipeline;
 use crate::state::{PolygonMode, PolygonOffset, State};
 use crate::style::{Figure, Style};
-use crate::window::{Bounds, Corner, MAX_POINT_SIZE, PIXEL, SAMPLE_BITS, Viewport, sample_offsets, signed_area};
+use crate::window::{Bounds, Corner, MAX_POINT_SIZE, PIXEL, Viewport, sample_offsets, signed_area};
 
 /// A triangle that may cover pixels. It is a whole primitive, or a part of one that was clipped or widened.
 #[derive(Clone, Copy)]
@@ -113,10 +113,8 @@ pub(crate) struct MeshBuilder<'a> {
     viewport: Viewport,
     /// The pixels that the draw may touch.
     scissor: Bounds,
-    /// How far from its centre a pixel has samples.
-    margin: i32,
     counter: StippleCounter,
-    samples: SampleGrid,
+    sieve: Sieve,
 }
 
 impl<'a> MeshBuilder<'a> {
@@ -124,18 +122,9 @@ impl<'a> MeshBuilder<'a> {
         let Pipeline { state, viewport, scissor, .. } = pipeline;
         let offsets =
             sample_offsets(if pipeline.options.is_multisampled { pipeline.options.samples.into() } else { 1 });
-        let margin =
-            offsets.as_flattened().iter().fold(0, |most, offset| most.max(offset.abs())) * (PIXEL >> SAMPLE_BITS);
-        MeshBuilder {
-            mesh,
-            pipeline,
-            state,
-            viewport: *viewport,
-            scissor: *scissor,
-            margin,
-            counter: StippleCounter::default(),
-            samples: SampleGrid::new(offsets),
-        }
+        let sieve = Sieve::new(offsets, *scissor, [1, -1].map(|area| facing(state, area).is_some()));
+        let counter = StippleCounter::default();
+        MeshBuilder { mesh, pipeline, state, viewport: *viewport, scissor: *scissor, counter, sieve }
     }
 
     /// Adds primitives whose vertices are the records from `first_vertex` on.
@@ -151,53 +140,42 @@ impl<'a> MeshBuilder<'a> {
             {
                 parents.for_each(|parent| self.polygon(parent));
             }
-            Shape::Triangle => {
-                let mut rest = primitives;
-                while let [clipped, later @ ..] = self.whole_triangles(rest, records) {
-                    self.polygon(records.parent(clipped));
-                    rest = later;
-                }
-            }
+            Shape::Triangle => self.filled_triangles(primitives, records),
         }
     }
 
-    /// Adds filled triangles until one needs clipping, and gives that one and those after it.
     #[inline(never)]
-    fn whole_triangles<'p>(&mut self, primitives: &'p [Primitive], records: Records) -> &'p [Primitive] {
-        let (scissor, if_positive, if_negative) = (self.scissor, self.facing(1), self.facing(-1));
-        let margin = self.margin;
-        let (words, triangles) = (&self.mesh.vertices[..], &mut self.mesh.triangles);
-        for (position, primitive) in primitives.iter().enumerate() {
-            let corners = records.locate(primitive, records.stride - Corner::WORDS as u32);
-            let [a, b, c] = [corner(words, corners[0]), corner(words, corners[1]), corner(words, corners[2])];
-            if a.is_outside() | b.is_outside() | c.is_outside() {
-                return &primitives[position..];
+    fn filled_triangles(&mut self, primitives: &[Primitive], records: Records) {
+        let positive_is_front = faces_front(self.state, 1);
+        let locate_corners = |primitive| records.locate(primitive, records.stride - Corner::WORDS as u32);
+        for four in primitives.chunks(4) {
+            let (words, mut corners) = (&self.mesh.vertices[..], [[Corner::default(); 4]; 3]);
+            for lane in 0..4 {
+                let [a, b, c] = locate_corners(&four[lane.min(four.len() - 1)]);
+                [corners[0][lane], corners[1][lane], corners[2][lane]] =
+                    [corner(words, a), corner(words, b), corner(words, c)];
             }
-            let area = signed_area([a, b, c]);
-            let Some(front_facing) = (if area > 0 { if_positive } else { if_negative }) else { continue };
-            let around = Bounds::around([a, b, c], margin);
-            let bounds = around.intersection(scissor);
-            if area != 0 && !bounds.is_empty() && !self.samples.is_missed_by([a, b, c], area, around) {
-                let (vertices, primitive_id) = (records.locate(primitive, 0), primitive.id);
-                triangles.push(Triangle {
-                    corners,
+            let Sifted { kept, is_positive, is_unsure, bounds } = self.sieve.sift(corners);
+            let mut left = (kept | is_unsure) & !(!0 << four.len());
+            while left != 0 {
+                let lane = left.trailing_zeros() as usize;
+                let primitive = &four[lane];
+                left &= left - 1;
+                if is_unsure >> lane & 1 != 0 {
+                    self.polygon(records.parent(primitive));
+                    continue;
+                }
+                self.mesh.triangles.push(Triangle {
+                    corners: locate_corners(primitive),
                     weights: WHOLE,
-                    vertices,
-                    primitive_id,
-                    front_facing,
+                    vertices: records.locate(primitive, 0),
+                    primitive_id: primitive.id,
+                    front_facing: (is_positive >> lane & 1 != 0) == positive_is_front,
                     is_filled: true,
-                    bounds,
+                    bounds: bounds[lane],
                 });
             }
         }
-        &[]
-    }
-
-    /// Whether a polygon with this signed area faces the front, unless it is culled.
-    fn facing(&self, area: i64) -> Option<bool> {
-        let front = (area > 0) != (self.state.front_is_clockwise != self.state.clip_upper_left);
-        let face = usize::from(!front);
-        (!self.state.cull[face] && (area != 0 || self.state.polygon_modes[face] != PolygonMode::Fill)).then_some(front)
     }
 
     /// The general way for a triangle: it may need clipping, and need not be filled.
@@ -215,7 +193,7 @@ impl<'a> MeshBuilder<'a> {
         let fan = (2..polygon.len()).map(|last| [polygon[0], polygon[last - 1], polygon[last]]);
         let area_of = |part: &[(Corner, Weights); 3]| signed_area(part.map(|(corner, _)| corner));
         let area: i64 = fan.clone().map(|part| area_of(&part)).sum();
-        if let Some(front_facing) = self.facing(area) {
+        if let Some(front_facing) = facing(self.state, area) {
             let mode = self.state.polygon_modes[usize::from(!front_facing)];
             let largest = fan.clone().max_by_key(|part| area_of(part).abs()).filter(|_| mode != PolygonMode::Fill);
             let depth_offset = largest.map_or(0.0, |part| self.depth_offset(mode, part.map(|(corner, _)| corner)));
@@ -358,7 +336,7 @@ impl<'a> MeshBuilder<'a> {
     fn part(&mut self, parent: Parent, part: [(Corner, Weights); 3]) {
         let Parent { vertices, primitive_id, front_facing, is_filled, depth_offset, .. } = parent;
         let corners = part.map(|(corner, _)| Corner { z: corner.z + depth_offset, ..corner });
-        let bounds = Bounds::around(corners, self.margin).intersection(self.scissor);
+        let bounds = Bounds::around(corners, self.sieve.margin).intersection(self.scissor);
         if bounds.is_empty() || signed_area(corners) == 0 {
             return;
         }
@@ -369,6 +347,17 @@ impl<'a> MeshBuilder<'a> {
         let corners = [0, 1, 2].map(|corner| first + corner * Corner::WORDS as u32);
         mesh.triangles.push(Triangle { corners, weights, vertices, primitive_id, front_facing, is_filled, bounds });
     }
+}
+
+fn faces_front(state: &State, signed_area: i64) -> bool {
+    (signed_area > 0) != (state.front_is_clockwise != state.clip_upper_left)
+}
+
+/// Whether a polygon with this signed area faces the front, unless it is culled.
+fn facing(state: &State, area: i64) -> Option<bool> {
+    let front = faces_front(state, area);
+    let face = usize::from(!front);
+    (!state.cull[face] && (area != 0 || state.polygon_modes[face] != PolygonMode::Fill)).then_some(front)
 }
 
 fn project(viewport: &Viewport, vertex: &ClipVertex) -> Option<(Corner, Weights)> {

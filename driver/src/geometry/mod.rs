@@ -7,11 +7,11 @@ mod batch;
 mod bins;
 mod clip;
 mod mesh;
-mod speck;
+mod sieve;
 mod style;
 mod vertices;
 
-pub(crate) use batch::{Batch, Binned, BlockSize, GeometryScratch, Piece, Recorded, VertexStage};
+pub(crate) use batch::{Batch, Binned, GeometryScratch, Piece, Recorded, VertexStage};
 pub(crate) use clip::Weights;
 pub(crate) use mesh::{Mesh, Triangle};
 pub(crate) use vertices::Row;

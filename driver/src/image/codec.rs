@@ -25,23 +25,26 @@ static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
 /// The channels of a texel, with integers as their bits. Missing ones are zero, and a missing alpha is one.
 #[inline(always)]
 pub fn decode(format: TexelFormat, words: Texel) -> [f32; 4] {
-    from_fn(|index| {
-        let Some(channel) = format.channel(index) else {
-            return if format.is_integer() { f32::from_bits((index == ALPHA).into()) } else { (index == ALPHA).into() };
-        };
-        let (field, spare_bits) = (words[channel.word()] >> channel.shift() & channel.largest(), 32 - channel.bits);
-        let signed = field.cast_signed() << spare_bits >> spare_bits;
-        match (format.channel_encoding(), channel.bits) {
-            (TexelFormat::SRGB, _) if index != ALPHA => LINEAR[field as usize],
-            (TexelFormat::SNORM, _) => (signed as f32 / (channel.largest() / 2) as f32).max(-1.0),
-            (TexelFormat::FLOAT, 9) => field as f32 * step(words[0] >> EXPONENT),
-            (TexelFormat::FLOAT, ..16) => f16::from_bits((field << (HALF_MAGNITUDE_BITS - channel.bits)) as u16).into(),
-            (TexelFormat::FLOAT, 16) => f16::from_bits(field as u16).into(),
-            (TexelFormat::FLOAT | TexelFormat::UINT, _) => f32::from_bits(field),
-            (TexelFormat::INT, _) => f32::from_bits(signed.cast_unsigned()),
-            _ => field as f32 / channel.largest() as f32,
-        }
-    })
+    [channel(format, words, 0), channel(format, words, 1), channel(format, words, 2), channel(format, words, ALPHA)]
+}
+
+#[inline(always)]
+fn channel(format: TexelFormat, words: Texel, index: usize) -> f32 {
+    let Some(channel) = format.channel(index) else {
+        return if format.is_integer() { f32::from_bits((index == ALPHA).into()) } else { (index == ALPHA).into() };
+    };
+    let (field, spare_bits) = (words[channel.word()] >> channel.shift() & channel.largest(), 32 - channel.bits);
+    let signed = field.cast_signed() << spare_bits >> spare_bits;
+    match (format.channel_encoding(), channel.bits) {
+        (TexelFormat::SRGB, _) if index != ALPHA => LINEAR[field as usize],
+        (TexelFormat::SNORM, _) => (signed as f32 / (channel.largest() / 2) as f32).max(-1.0),
+        (TexelFormat::FLOAT, 9) => field as f32 * step(words[0] >> EXPONENT),
+        (TexelFormat::FLOAT, ..16) => f16::from_bits((field << (HALF_MAGNITUDE_BITS - channel.bits)) as u16).into(),
+        (TexelFormat::FLOAT, 16) => f16::from_bits(field as u16).into(),
+        (TexelFormat::FLOAT | TexelFormat::UINT, _) => f32::from_bits(field),
+        (TexelFormat::INT, _) => f32::from_bits(signed.cast_unsigned()),
+        _ => field as f32 / channel.largest() as f32,
+    }
 }
 
 /// `words`, with the channels nearest to `color`.

@@ -133,13 +133,13 @@ impl Format {
 
     /// The channels of the texel that `bytes` start with. Missing ones are zero, and a missing alpha is one. For an
     /// integer format, each float holds an integer's bits.
-    #[inline]
+    #[inline(always)]
     pub fn decode(self, bytes: &[u8]) -> [f32; 4] {
         codec::decode(self.texel(), widen(&bytes[..self.stride()]))
     }
 
     /// Stores the texel nearest to `color`, and leaves any stencil value.
-    #[inline]
+    #[inline(always)]
     pub fn encode(self, color: [f32; 4], bytes: &mut [u8]) {
         let bytes = &mut bytes[..self.stride()];
         narrow(codec::encode(self.texel(), color, widen(bytes)), bytes);

@@ -1,12 +1,16 @@
 //! Making each level from the one before.
 
 use std::array::from_fn;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
-use super::codec;
+use lanepipe_runtime::{Result, ThreadPool};
+use wide::f32x4;
+
 use super::format::Format;
 use super::storage::Image;
-use crate::planes::{narrow, widen};
+
+/// Making this many texels takes a few times as long as waking a thread.
+const TEXELS_PER_TASK: u32 = 1 << 14;
 
 /// The two texels of the larger level around the centre of one of the smaller, along one axis.
 #[derive(Clone, Copy)]
@@ -25,48 +29,89 @@ fn pairs(larger: u32, smaller: u32) -> Vec<Pair> {
     (0..smaller).map(pair).collect()
 }
 
-impl Pair {
-    #[inline(always)]
-    fn blend(self, color: impl Fn(usize) -> [f32; 4]) -> [f32; 4] {
-        let first = color(0);
-        if self.weight == 0.0 {
-            return first;
-        }
-        let second = color(1);
-        from_fn(|channel| first[channel] * (1.0 - self.weight) + second[channel] * self.weight)
-    }
+/// The first colour, moved towards the second by `weight`.
+#[inline(always)]
+pub(crate) fn mix(first: [f32; 4], second: [f32; 4], weight: f32) -> [f32; 4] {
+    (f32x4::from_array(first) * (1.0 - weight) + f32x4::from_array(second) * weight).to_array()
 }
 
 /// Fills each of `levels` but the first, now.
 pub fn generate_mipmaps(image: &Image, levels: RangeInclusive<u32>) {
     for level in levels.skip(1) {
+        let shrinker = Shrinker::new(image, level);
+        shrinker.fill(0..shrinker.rows());
+    }
+}
+
+/// The same, on all threads.
+pub(crate) fn generate_mipmaps_on(pool: &ThreadPool, image: &Image, levels: RangeInclusive<u32>) -> Result<()> {
+    for level in levels.skip(1) {
+        let shrinker = Shrinker::new(image, level);
+        let (rows, each) = (shrinker.rows(), TEXELS_PER_TASK.div_ceil(image.shape().size(level)[0]) as usize);
+        pool.for_each(rows.div_ceil(each), |task| {
+            shrinker.fill(task * each..rows.min((task + 1) * each));
+            Ok(())
+        })?;
+    }
+    Ok(())
+}
+
+/// Samples the level before at the centre of each texel of `level` with a linear filter, as drivers do.
+struct Shrinker<'a> {
+    image: &'a Image,
+    level: u32,
+    /// For each column, row and layer.
+    pairs: [Vec<Pair>; 3],
+}
+
+impl<'a> Shrinker<'a> {
+    fn new(image: &'a Image, level: u32) -> Self {
         image.will_change(image.whole(level));
+        let (larger, smaller) = (image.shape().size(level - 1), image.shape().size(level));
+        Shrinker { image, level, pairs: from_fn(|axis| pairs(larger[axis], smaller[axis])) }
+    }
+
+    /// Those of all layers.
+    fn rows(&self) -> usize {
+        self.pairs[1].len() * self.pairs[2].len()
+    }
+
+    fn fill(&self, rows: Range<usize>) {
         // The common formats each get a copy of the loop, with their codec folded into it.
-        match image.format() {
-            Format::Rgba8 => shrink(image, level, Format::Rgba8),
-            Format::Rgb8 => shrink(image, level, Format::Rgb8),
-            Format::Rgba32F => shrink(image, level, Format::Rgba32F),
-            format => shrink(image, level, format),
+        rows.for_each(|row| match self.image.format() {
+            Format::Rgba8 => self.fill_row(row, Format::Rgba8),
+            Format::Rgb8 => self.fill_row(row, Format::Rgb8),
+            Format::Rgba32F => self.fill_row(row, Format::Rgba32F),
+            format => self.fill_row(row, format),
+        });
+    }
+
+    #[inline(always)]
+    fn fill_row(&self, number: usize, format: Format) {
+        let Shrinker { image, level, pairs: [columns, rows, layers] } = self;
+        let ([y, z], stride) = ([number % rows.len(), number / rows.len()], format.stride());
+        let (row, layer, width) = (rows[y], layers[z], image.shape().size(level - 1)[0]);
+        let sources = layer.at.map(|z| row.at.map(|y| image.row(level - 1, [0, y, z], width)));
+        let made = image.row_mut(*level, [0, y as u32, z as u32], columns.len() as u32);
+        for (to, &column) in made.chunks_exact_mut(stride).zip(columns) {
+            let mut color = square(format, sources[0], column, row);
+            if layer.weight != 0.0 {
+                color = mix(color, square(format, sources[1], column, row), layer.weight);
+            }
+            format.encode(color, to);
         }
     }
 }
 
-/// Samples the level before at the centre of each texel of `level` with a linear filter, as drivers do.
+/// The blend of two rows at a column. A texel without a share is not read, for it may be infinite.
 #[inline(always)]
-fn shrink(image: &Image, level: u32, format: Format) {
-    let (larger, smaller) = (image.shape().size(level - 1), image.shape().size(level));
-    let (texel, stride) = (format.texel(), format.stride());
-    let [columns, rows, layers] = from_fn(|axis| pairs(larger[axis], smaller[axis]));
-    for (z, layer) in (0..).zip(layers) {
-        for (y, row) in (0..).zip(&rows) {
-            let sources = layer.at.map(|z| row.at.map(|y| image.row(level - 1, [0, y, z], larger[0])));
-            for (to, column) in image.row_mut(level, [0, y, z], smaller[0]).chunks_exact_mut(stride).zip(&columns) {
-                let read = |x: usize, y: usize, z: usize| {
-                    codec::decode(texel, widen(&sources[z][y][column.at[x] as usize * stride..][..stride]))
-                };
-                let color = layer.blend(|z| row.blend(|y| column.blend(|x| read(x, y, z))));
-                narrow(codec::encode(texel, color, widen(to)), to);
-            }
-        }
-    }
+fn square(format: Format, [lower, upper]: [&[u8]; 2], column: Pair, row: Pair) -> [f32; 4] {
+    let first = between(format, lower, column);
+    if row.weight == 0.0 { first } else { mix(first, between(format, upper, column), row.weight) }
+}
+
+#[inline(always)]
+fn between(format: Format, row: &[u8], Pair { at, weight }: Pair) -> [f32; 4] {
+    let first = format.decode(&row[at[0] as usize * format.stride()..]);
+    if weight == 0.0 { first } else { mix(first, format.decode(&row[at[1] as usize * format.stride()..]), weight) }
 }

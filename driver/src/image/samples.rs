@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use bytemuck::cast;
 use lanepipe_runtime::Result;
-use wide::u32x4;
+use wide::{f32x4, u32x4};
 
 use super::codec;
 use super::format::Format;
@@ -57,16 +57,49 @@ impl SampleTile {
         if sample.is_none() && matches!(format, Format::Rgb8 | Format::Rgba8) {
             return self.resolve_bytes(samples, start, row.as_chunks_mut().0);
         }
-        let pixels = (start..).zip(row.chunks_exact_mut(stride));
-        for (at, to) in pixels.filter(|&(at, _)| split[at] != 0) {
-            let texel = |sample: u32| -> Texel {
+        let split = &split[start..][..row.len() / stride];
+        if split.iter().fold(0, |any, split| any | split) == 0 || (sample.is_none() && format.is_integer()) {
+            return;
+        }
+        match (sample, format) {
+            (Some(sample), _) if stride == 4 => {
+                let own = split.iter().zip(&self.planes[sample as usize].0[start..]);
+                for (to, (&split, &own)) in row.as_chunks_mut::<4>().0.iter_mut().zip(own) {
+                    *to = if split != 0 { own.to_ne_bytes() } else { *to };
+                }
+            }
+            // Masks of coverage get a loop of their own, with their codec folded into it.
+            (None, Format::R8) => self.read_split(Format::R8, samples, None, split, start, row),
+            _ => self.read_split(format, samples, sample, split, start, row),
+        }
+    }
+
+    /// Replaces the `split` pixels of a row of first samples.
+    #[inline(always)]
+    fn read_split(
+        &self,
+        format: Format,
+        samples: u32,
+        sample: Option<u32>,
+        split: &[u32],
+        start: usize,
+        row: &mut [u8],
+    ) {
+        let (texel, words) = (format.texel(), format.texel().words());
+        for ((at, to), _) in (start..).zip(row.chunks_exact_mut(format.stride())).zip(split).filter(|&(_, &is)| is != 0)
+        {
+            let own = |sample: u32| -> Texel {
                 from_fn(|word| if word < words { self.planes[words * sample as usize + word].0[at] } else { 0 })
             };
-            match sample {
-                Some(sample) => narrow(texel(sample), to),
-                None if format.is_integer() => {}
-                None => narrow(mean(format, (0..samples).map(texel)), to),
+            if let Some(sample) = sample {
+                narrow(own(sample), to);
+                continue;
             }
+            let mut sum = f32x4::ZERO;
+            for sample in 0..samples {
+                sum += f32x4::from_array(codec::decode(texel, own(sample)));
+            }
+            narrow(codec::encode(texel, (sum / samples as f32).to_array(), [0; 4]), to);
         }
     }
 
@@ -105,12 +138,4 @@ impl SampleTile {
             }
         }
     }
-}
-
-/// The mean of a power of two of texels.
-fn mean(format: Format, texels: impl ExactSizeIterator<Item = Texel>) -> Texel {
-    let count = texels.len() as u32;
-    let colors = texels.map(|texel| codec::decode(format.texel(), texel));
-    let sum = colors.fold([0.0; 4], |sum: [f32; 4], color| from_fn(|channel| sum[channel] + color[channel]));
-    codec::encode(format.texel(), sum.map(|channel| channel / count as f32), [0; 4])
 }

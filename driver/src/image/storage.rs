@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use lanepipe_ir::Pointer;
 use lanepipe_runtime::process::lock;
-use lanepipe_runtime::{Error, Result};
+use lanepipe_runtime::{Error, Result, ThreadPool};
 
 use super::footprints::Footprints;
 use super::format::Format;
@@ -343,14 +343,37 @@ impl Image {
         lock(&self.0.footprints).take();
     }
 
+    /// Has the threads make the copy that shaders read of a multisampled image, ahead of [`texels`](Self::texels).
+    pub(crate) fn copy_samples(&self, pool: &ThreadPool) -> Result<()> {
+        if self.samples() == 1 || !self.0.is_copy_stale.load(Relaxed) {
+            return Ok(());
+        }
+        let columns = (self.shape().size(0)[0] as usize).div_ceil(TILE_SIZE);
+        pool.for_each(self.0.sample_tiles.len() / columns, |row| {
+            (row * columns..(row + 1) * columns).for_each(|tile| self.copy_tile(tile));
+            Ok(())
+        })?;
+        self.0.is_copy_stale.store(false, Relaxed);
+        Ok(())
+    }
+
+    fn copy_tile(&self, index: usize) {
+        let ([width, height, _], side) = (self.shape().size(0), TILE_SIZE as u32);
+        let ([columns, rows], at) = ([width, height].map(|size| size.div_ceil(side)), index as u32);
+        let [left, bottom, layer] = [at % columns * side, at / columns % rows * side, at / columns / rows];
+        let tile = lock(&self.0.sample_tiles[index]);
+        for sample in 0..self.samples() {
+            for (y, start) in (bottom..height.min(bottom + side)).zip((0..).step_by(PITCH)) {
+                let copy = self.row_mut(0, [left, y, layer * self.samples() + sample], side.min(width - left));
+                tile.read(self.format(), self.samples(), Some(sample), start, copy);
+            }
+        }
+    }
+
     /// The layout and the memory that shaders read.
     pub(crate) fn texels(&self) -> (&Layout, &Memory) {
         if self.samples() > 1 && self.0.is_copy_stale.swap(false, Relaxed) {
-            let region @ Region { size: [width, ..], .. } = self.whole(0);
-            for ((y, z), sample) in region.rows().flat_map(|row| (0..self.samples()).map(move |sample| (row, sample))) {
-                let copy = self.row_mut(0, [0, y, z * self.samples() + sample], width);
-                self.read_row(self.format(), 0, [0, y, z], Some(sample), copy);
-            }
+            (0..self.0.sample_tiles.len()).for_each(|tile| self.copy_tile(tile));
         }
         (&self.0.layout, &self.0.memory)
     }

@@ -1,16 +1,22 @@
 //! What a fragment kernel is specialised for, besides the fixed fields of the state.
 
+use std::hash::{Hash, Hasher};
+
+use lanepipe_runtime::Key;
+
 use crate::framebuffer::DEPTH_STENCIL;
 use crate::style::StyleOptions;
 use crate::window::sample_offsets;
 
 /// What a fragment kernel is specialised for, besides the fixed fields of the state.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub(crate) struct FragmentOptions {
     /// A bit for each target that it reads or writes.
     pub used_targets: u16,
     /// The same, for those that it writes.
     pub written_targets: u16,
+    /// Whether its fragments come in bundles, and not as triangles.
+    pub takes_bundles: bool,
     /// How many clip distances each vertex record has.
     pub clip_distances: u8,
     /// Those of the targets.
@@ -50,41 +56,32 @@ impl FragmentOptions {
         sample_offsets(self.samples.into()).iter().map(move |&at| if self.is_multisampled { at } else { [0, 0] })
     }
 
-    /// Its part of a kernel's key.
-    pub fn key(self) -> [(u32, u32); 2] {
-        let Self {
-            used_targets,
-            written_targets,
-            clip_distances,
-            samples,
-            is_multisampled,
-            masks_samples,
-            alpha_to_coverage,
-            alpha_to_one,
-            tests_alpha_byte,
-            counts_samples,
-            counts_lanes,
-            flat_colors,
-            two_sided_colors,
-            clamps_colors,
-            clamps_depth,
-            style,
-        } = self;
-        let flags = [
-            is_multisampled,
-            masks_samples,
-            alpha_to_coverage,
-            alpha_to_one,
-            tests_alpha_byte,
-            counts_samples,
-            counts_lanes,
-            flat_colors,
-            two_sided_colors,
-            clamps_colors,
-            clamps_depth,
-        ];
-        let counts = u32::from(clip_distances) << 4 | u32::from(samples);
-        let flags = flags.into_iter().fold(counts, |bits, flag| bits << 1 | u32::from(flag));
-        [(u32::from(used_targets) << 16 | u32::from(written_targets), flags), style.key()]
+    /// Adds its part to a kernel's key.
+    pub fn add_to(self, key: &mut Key) {
+        self.hash(&mut Transcript { key, bytes: 0 });
+    }
+}
+
+/// A hasher that keeps every byte, eight to an entry of a key.
+struct Transcript<'a> {
+    key: &'a mut Key,
+    bytes: usize,
+}
+
+impl Hasher for Transcript<'_> {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        for &byte in bytes {
+            if self.bytes.is_multiple_of(8) {
+                self.key.push((0, 0));
+            }
+            let (older, newer) = self.key.last_mut().expect("one was pushed");
+            (*older, *newer) = (*older << 8 | *newer >> 24, *newer << 8 | u32::from(byte));
+            self.bytes += 1;
+        }
+    }
+
+    fn finish(&self) -> u64 {
+        unreachable!("the key is the result")
     }
 }

@@ -87,11 +87,35 @@ impl<'b> Coverage<'b> {
     }
 }
 
+/// Where a group's pixels are in a plane.
+#[derive(Clone, Copy)]
+pub(super) enum Address<'b> {
+    /// They are a block, which starts at this word.
+    Block(I32<'b>),
+    /// Each lane has a word of its own.
+    Each(I32<'b>),
+}
+
+impl<'b> Address<'b> {
+    fn read(self, plane: Place<'b, u32>) -> I32<'b> {
+        match self {
+            Address::Block(corner) => plane.offset(corner).read_block(plane.builder().i32(PITCH as i32)),
+            Address::Each(word) => plane.offset(word).read(),
+        }
+    }
+
+    fn write(self, plane: Place<'b, u32>, value: I32<'b>) {
+        match self {
+            Address::Block(corner) => plane.offset(corner).write_block(plane.builder().i32(PITCH as i32), value),
+            Address::Each(word) => plane.offset(word).write(value),
+        }
+    }
+}
+
 /// One group's pixels in every target.
 pub(super) struct Pixels<'a, 'b> {
     pub outputs: Place<'b, Outputs>,
-    /// The group's first word in a plane.
-    pub corner: I32<'b>,
+    pub address: Address<'b>,
     pub state: &'a ExtendedState,
     pub options: FragmentOptions,
 }
@@ -105,21 +129,18 @@ impl<'b> Pixels<'_, 'b> {
     fn plane(&self, target: usize, sample: impl Operand<'b, I32<'b>>, word: usize) -> Place<'b, u32> {
         let first = self.outputs.at(Outputs::planes()).index(target as i32).follow();
         let sample = sample.lift(first.builder()) * (self.words(target) * PLANE) as i32;
-        first.offset(self.corner).offset(sample).offset((word * PLANE) as i32)
-    }
-
-    fn pitch(&self) -> I32<'b> {
-        self.corner.builder().i32(PITCH as i32)
+        first.offset(sample).offset((word * PLANE) as i32)
     }
 
     fn read(&self, target: usize, sample: impl Operand<'b, I32<'b>>) -> Words<'b> {
-        let read = |word| self.plane(target, sample, word).read_block(self.pitch());
-        from_fn(|word| if word < self.words(target) { read(word) } else { self.corner.builder().i32(0) })
+        let read = |word| self.address.read(self.plane(target, sample, word));
+        from_fn(|word| if word < self.words(target) { read(word) } else { self.outputs.builder().i32(0) })
     }
 
-    fn write(&self, target: usize, sample: impl Operand<'b, I32<'b>>, words: Words<'b>) {
-        for (word, &value) in words[..self.words(target)].iter().enumerate() {
-            self.plane(target, sample, word).write_block(self.pitch(), value);
+    /// Leaves alone the words that are still the `old` ones.
+    fn write(&self, target: usize, sample: impl Operand<'b, I32<'b>>, new: Words<'b>, old: Option<Words<'b>>) {
+        for word in (0..self.words(target)).filter(|&word| old.is_none_or(|old| !old[word].is(new[word]))) {
+            self.address.write(self.plane(target, sample, word), new[word]);
         }
     }
 
@@ -131,15 +152,16 @@ impl<'b> Pixels<'_, 'b> {
         covered: impl Fn(i32) -> Bool<'b>,
         is_final: bool,
     ) -> Coverage<'b> {
-        let (b, offsets) = (self.corner.builder(), self.options.sample_offsets().collect::<Vec<_>>());
+        let (b, offsets) = (self.outputs.builder(), self.options.sample_offsets().collect::<Vec<_>>());
         let passed = Coverage::new(b, self.options.samples, |sample| {
             if !self.options.tests() {
                 return covered(sample);
             }
             let (covered, depth) = (covered(sample), depth_at(offsets[sample as usize]));
-            let (passed, new) = depth_stencil(self.read(DEPTH_STENCIL, sample), depth, front_facing, covered);
+            let stored = self.read(DEPTH_STENCIL, sample);
+            let (passed, new) = depth_stencil(stored, depth, front_facing, covered);
             if is_final && self.options.writes(DEPTH_STENCIL) {
-                self.write(DEPTH_STENCIL, sample, new);
+                self.write(DEPTH_STENCIL, sample, new, Some(stored));
             }
             passed
         });
@@ -162,21 +184,23 @@ impl<'b> Pixels<'_, 'b> {
         let choose = |is_new: Bool<'b>, new: Words<'b>, old: Words<'b>| from_fn(|i| is_new.select(new[i], old[i]));
         let first = self.read(target, 0);
         let new_first = blend(first);
-        let Coverage::Samples(mask) = kept else { return self.write(target, 0, choose(kept.any(), new_first, first)) };
+        let Coverage::Samples(mask) = kept else {
+            return self.write(target, 0, choose(kept.any(), new_first, first), None);
+        };
 
         let (b, samples, replaces) =
             (mask.builder(), i32::from(self.options.samples), replaces_pixel(target, sources[0]));
         let split = self.plane(target, samples, 0);
-        let was_split = split.read_block(self.pitch()).ne(0);
+        let was_split = self.address.read(split).ne(0);
         let is_whole = mask.eq((1 << samples) - 1) & (replaces | !was_split);
         let splits = mask.ne(0) & !is_whole;
-        self.write(target, 0, choose(kept.has(0), new_first, first));
-        split.write_block(self.pitch(), (splits | was_split & !is_whole).to_i32());
+        self.write(target, 0, choose(kept.has(0), new_first, first), None);
+        self.address.write(split, (splits | was_split & !is_whole).to_i32());
         b.when(splits.in_group(), || {
             let each_sample = |new: &dyn Fn(Words<'b>) -> Words<'b>| {
                 b.count(1, samples, 1, |sample| {
                     let stored = choose(was_split, self.read(target, sample), first);
-                    self.write(target, sample, choose((mask << (31 - sample)).lt(0), new(stored), stored));
+                    self.write(target, sample, choose((mask << (31 - sample)).lt(0), new(stored), stored), None);
                 });
             };
             let samples_differ = if replaces.constant() == Some(true) {

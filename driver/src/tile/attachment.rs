@@ -109,11 +109,13 @@ impl<'a> Attachment<'a> {
         let (words, samples) = (self.surface.format.texel().words(), self.surface.image.samples() as usize);
         let changed = if words == 1 { !fill.kept[0] } else { u32::MAX };
         let area = area.moved(-self.area.left, -self.area.bottom);
-        for (Plane(plane), word) in self.planes(changed)?[..words * samples].iter_mut().zip((0..words).cycle()) {
+        let meaningful = self.surface.format.bits_of(0xf, u8::MAX);
+        let planes = self.planes(changed)?[..words * samples].iter_mut().zip((0..words).cycle());
+        for (Plane(plane), word) in planes.filter(|&(_, word)| meaningful[word] & !fill.kept[word] != 0) {
+            let (kept, new) = (fill.kept[word], fill.texel[word]);
             for row in plane.chunks_exact_mut(PITCH).skip(area.bottom as usize).take(area.height()) {
-                for stored in &mut row[area.left as usize..][..area.width()] {
-                    *stored = *stored & fill.kept[word] | fill.texel[word];
-                }
+                let row = &mut row[area.left as usize..][..area.width()];
+                if kept == 0 { row.fill(new) } else { row.iter_mut().for_each(|stored| *stored = *stored & kept | new) }
             }
         }
         Ok(())

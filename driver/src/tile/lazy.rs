@@ -18,10 +18,12 @@ use lanepipe_runtime::{Result, Runtime, Session};
 use super::setup::{SetupRules, Setups, TRIANGLES_PER_JOB};
 use super::shading::FragmentStage;
 use crate::framebuffer::{DEPTH_STENCIL, Framebuffer};
-use crate::geometry::{Batch, Binned, BlockSize};
+use crate::geometry::{Batch, Binned};
+use crate::grouping::Grouping;
 use crate::image::{Image, Mark, Postponed, Shape};
-use crate::kernel::fragment::{FragmentJob, Setup};
+use crate::kernel::fragment::FragmentJob;
 use crate::kernel::pixels::Outputs;
+use crate::kernel::triangle::Setup;
 use crate::memory::{Memory, zeroed};
 use crate::pipeline::Pipeline;
 use crate::planes::{self, PITCH, Plane, TILE_BITS, TILE_SIZE};
@@ -60,6 +62,8 @@ struct Painter<'a> {
     setups: Setups,
     /// What is drawn of the tile, in its own pixels.
     areas: Vec<Bounds>,
+    /// The triangles of a run that may touch that.
+    near: Vec<u32>,
     records: Vec<Setup>,
 }
 
@@ -93,7 +97,7 @@ impl LazyRound {
         batches: impl Iterator<Item = (Binned, Vec<usize>)>,
         pipelines: &[&Pipeline],
     ) -> Result<()> {
-        let stages = FragmentStage::prepare(runtime, pipelines, &vec![[1; 2]; pipelines.len()], None)?;
+        let stages = FragmentStage::prepare(runtime, pipelines, &vec![[0, 1, 1]; pipelines.len()], None)?;
         let with_rules = |(stage, pipeline): (Option<_>, &&Pipeline)| Some((stage?, SetupRules::of(pipeline)));
         let [width, height, _] = image.shape().size(0);
         let tiles = Bounds::from(Rect::of_size([width, height])).cells(TILE_BITS);
@@ -118,8 +122,8 @@ impl LazyRound {
         let (has_drawn, (columns, rows)) = (AtomicBool::new(false), (self.tiles.width(), self.tiles.height()));
         self.runtime.watchdog().session(|session| {
             self.runtime.pool().share(rows, rows, |rows| {
-                let (plane, setups, areas, records) = (zeroed(1)?, Setups::default(), Vec::new(), Vec::new());
-                let mut painter = Painter { round: self, image, session, plane, setups, areas, records };
+                let (plane, (setups, areas, near, records)) = (zeroed(1)?, Default::default());
+                let mut painter = Painter { round: self, image, session, plane, setups, areas, near, records };
                 for tile in rows.flat_map(|row| row * columns..(row + 1) * columns) {
                     let missing = blocks_of(tile) & !self.drawn[tile].load(Acquire);
                     if missing != 0 {
@@ -170,13 +174,21 @@ impl Painter<'_> {
         for (x, y, width) in self.areas.iter().flat_map(rows) {
             self.plane[0].0[y * PITCH + x..][..width].fill(round.cleared);
         }
-        let block_size = if blocks == u64::MAX { BlockSize::Large } else { BlockSize::Small };
+        let grouping = if blocks == u64::MAX { Grouping::LargeBlocks } else { Grouping::SmallBlocks };
         for (binned, stages) in &round.batches {
             for (run, triangles) in binned.runs_in(bounds) {
+                let touches = |&&triangle: &&u32| {
+                    blocks_in(binned.mesh.triangles[triangle as usize].bounds, bounds) & blocks != 0
+                };
+                self.near.clear();
+                self.near.extend(triangles.iter().filter(touches));
+                if self.near.is_empty() {
+                    continue;
+                }
                 let stage = round.stages[stages[run]].as_ref().expect("every pipeline has one");
-                let block_size =
-                    if binned.runs[run].block_size == BlockSize::Large { block_size } else { BlockSize::Small };
-                self.test(stage, block_size, binned, triangles, bounds)?;
+                let grouping =
+                    if binned.runs[run].grouping == Grouping::LargeBlocks { grouping } else { Grouping::SmallBlocks };
+                self.test(stage, grouping, binned, blocks == u64::MAX, bounds)?;
             }
         }
         let stride = self.image.format().stride();
@@ -187,29 +199,31 @@ impl Painter<'_> {
         Ok(())
     }
 
-    /// Runs the depth test of some triangles of one run, within the areas.
+    /// Runs the depth test of the near triangles within the areas, which may be the whole tile.
     fn test(
         &mut self,
         (stage, rules): &(FragmentStage, SetupRules),
-        block_size: BlockSize,
+        grouping: Grouping,
         Binned { mesh, .. }: &Binned,
-        triangles: &[u32],
+        is_whole: bool,
         tile: Bounds,
     ) -> Result<()> {
-        let (kernel, mut outputs) = (stage.kernel(block_size), Outputs::default());
+        let (kernel, mut outputs) = (stage.kernel(grouping), Outputs::default());
         outputs.planes[DEPTH_STENCIL] = Pointer::new(self.plane.as_mut_ptr().cast());
         let mut worker = kernel.worker(self.session, &*stage.bound.state, &());
-        for triangles in triangles.chunks(TRIANGLES_PER_JOB) {
-            self.setups.fill(mesh, triangles, tile, *rules);
+        for triangles in self.near.chunks(TRIANGLES_PER_JOB) {
+            self.setups.fill(mesh, triangles, tile, SetupRules { narrows: is_whole, ..*rules });
             self.records.clear();
             for setup @ &Setup { bounds: [left, bottom, right, top], .. } in &self.setups.records {
                 let parts = self.areas.iter().map(|area| area.intersection(Bounds { left, bottom, right, top }));
                 let part = |part: Bounds| Setup { bounds: [part.left, part.bottom, part.right, part.top], ..*setup };
-                self.records.extend(parts.filter(|part| !part.is_empty()).map(part));
+                let parts = parts.filter(|part| !part.is_empty()).map(part);
+                self.records.extend(parts.filter(|part| is_whole || !part.is_beyond_an_edge()));
             }
             let job = FragmentJob {
                 triangles: Pointer::new(self.records.as_ptr()),
                 vertices: Pointer::new(mesh.vertices.as_ptr()),
+                bundles: Pointer::default(),
                 outputs,
                 count: self.records.len() as i32,
                 origin: [tile.left, tile.bottom],
@@ -223,6 +237,18 @@ impl Painter<'_> {
         }
         Ok(())
     }
+}
+
+/// The blocks of a tile that some `pixels` touch.
+fn blocks_in(pixels: Bounds, tile: Bounds) -> u64 {
+    const FIRST_COLUMN: u64 = u64::MAX / ((1 << BLOCKS_PER_ROW) - 1);
+    let pixels = pixels.intersection(tile).moved(-tile.left, -tile.bottom);
+    if pixels.is_empty() {
+        return 0;
+    }
+    let between = |first: i32, last: i32| (u64::MAX << first) & (u64::MAX >> (63 - last));
+    let [bottom, top] = [pixels.bottom, pixels.top].map(|y| (y >> BLOCK_BITS[1]) * BLOCKS_PER_ROW as i32);
+    between(pixels.left >> BLOCK_BITS[0], pixels.right >> BLOCK_BITS[0]) * (between(bottom, top) & FIRST_COLUMN)
 }
 
 /// The pixels of some blocks of a tile, with the neighbours in a row joined.

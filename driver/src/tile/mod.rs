@@ -1,6 +1,8 @@
 //! The second phase of a round: clearing and shading one tile at a time.
 
 mod attachment;
+mod bundles;
+mod cover;
 mod lazy;
 mod setup;
 mod shading;

@@ -3,7 +3,7 @@
 use std::array;
 
 use crate::geometry::{Mesh, Triangle, Weights};
-use crate::kernel::fragment::Setup;
+use crate::kernel::triangle::Setup;
 use crate::pipeline::Pipeline;
 use crate::state::{PolygonMode, PolygonOffset};
 use crate::window::{Bounds, Corner, PIXEL, SAMPLE_BITS, SUBPIXEL_BITS};
@@ -17,20 +17,33 @@ const LARGE: usize = 256;
 const STRIP: i32 = 8;
 
 /// The triangles that are set up at a time, so that their records are still in the first-level cache for the kernel.
-pub(super) const TRIANGLES_PER_JOB: usize = 64;
+pub(super) const TRIANGLES_PER_JOB: usize = 128;
 
 /// What set-up needs of a pipeline.
 #[derive(Clone, Copy)]
 pub(super) struct SetupRules {
-    offset: PolygonOffset,
-    depth_step: Option<f32>,
-    is_multisampled: bool,
+    pub offset: PolygonOffset,
+    pub depth_step: Option<f32>,
+    pub is_multisampled: bool,
+    /// Whether large triangles are cut into strips.
+    pub narrows: bool,
 }
 
 impl SetupRules {
     pub fn of(Pipeline { state, depth_step, options, .. }: &Pipeline) -> Self {
         let offset = state.polygon_offsets[PolygonMode::Fill as usize];
-        SetupRules { offset, depth_step: *depth_step, is_multisampled: options.is_multisampled }
+        SetupRules { offset, depth_step: *depth_step, is_multisampled: options.is_multisampled, narrows: true }
+    }
+}
+
+impl Setup {
+    /// Whether all the centres in its bounds are outside one edge.
+    pub(super) fn is_beyond_an_edge(&self) -> bool {
+        let [left, bottom, right, top] = self.bounds;
+        let best = |[at_origin, per_x, per_y, _]: [i32; 4]| {
+            at_origin + (per_x * left).max(per_x * right) + (per_y * bottom).max(per_y * top)
+        };
+        best(self.edges[0]) | best(self.edges[1]) | best(self.edges[2]) < 0
     }
 }
 
@@ -86,16 +99,14 @@ fn set_up(
         planes[0][0] += offset.of(rules.depth_step, [planes[1][0], planes[2][0]], a.z.max(b.z).max(c.z));
     }
 
-    let sign = if area < 0 { -1 } else { 1 };
+    let (sign, [first, second, third]) = (if area < 0 { -1 } else { 1 }, triangle.vertices);
     out.push(Setup {
         bounds: [bounds.left, bounds.bottom, bounds.right, bounds.top],
-        planes,
+        planes: bytemuck::cast(planes),
         edges: [edges[0].per_pixel(sign), edges[1].per_pixel(sign), edges[2].per_pixel(sign)],
-        vertices: triangle.vertices,
-        primitive_id: triangle.primitive_id,
-        front_facing: triangle.front_facing.into(),
+        primitive: [first, second, third, triangle.primitive_id << 1 | u32::from(triangle.front_facing)],
     });
-    if bounds.area() > LARGE {
+    if rules.narrows && bounds.area() > LARGE {
         narrow_last(out, rules.is_multisampled);
     }
 }

@@ -1,6 +1,7 @@
 //! The driver, through its public interface.
 
 mod blit;
+mod bundles;
 mod capture;
 mod multisample;
 mod queue;

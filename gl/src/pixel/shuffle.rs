@@ -32,6 +32,8 @@ impl Shuffle {
             (1, [4, 4]) => self.bytes::<4, 4>(from, to),
             (1, [3, 4]) => self.bytes::<3, 4>(from, to),
             (1, [4, 3]) => self.bytes::<4, 3>(from, to),
+            (4, [before, 1]) if stays(0) => first_bytes::<4>(from, 4 * before, to),
+            (4, [4, 3]) if (0..3).all(stays) => first_bytes::<12>(from, 16, to),
             (1, _) => self.elements::<1>(from, to),
             (2, _) => self.elements::<2>(from, to),
             _ => self.elements::<4>(from, to),
@@ -85,6 +87,13 @@ impl Shuffle {
                 };
             }
         }
+    }
+}
+
+/// Keeps the start of each pixel of `stride` bytes.
+fn first_bytes<const KEPT: usize>(from: &[u8], stride: usize, to: &mut [u8]) {
+    for (from, to) in from.chunks_exact(stride).zip(to.as_chunks_mut::<KEPT>().0) {
+        to.copy_from_slice(&from[..KEPT]);
     }
 }
 

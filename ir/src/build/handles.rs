@@ -80,6 +80,11 @@ macro_rules! handles {
         }
 
         impl<'b> $name<'b> {
+            /// Whether the two are one value of the IR.
+            pub fn is(self, other: Self) -> bool {
+                self.0.value == other.0.value
+            }
+
             /// The builder that made it.
             pub fn builder(self) -> &'b Builder {
                 self.0.builder
@@ -229,11 +234,6 @@ impl<'b> F32<'b> {
         let b = self.builder();
         let fuse = b.module().fuse;
         if fuse { F32(b.op(Op::Fma, &[self.0, factor.lift(b).0, term.lift(b).0])) } else { self * factor + term }
-    }
-
-    /// Whether the two are one value of the IR.
-    pub fn is(self, other: Self) -> bool {
-        self.0.value == other.0.value
     }
 
     /// Raised to `low`, then lowered to `high`. NaN gives `low`.
