@@ -22,8 +22,11 @@ layout! {
         live polygon_stipple: [u32; 32],
         /// The samples that may be covered, a bit for each.
         live sample_mask: u32,
+        /// Whether a row of pixels probably reads along a row of texels, as when one picture is copied to another. It
+        /// changes no result. Each texture then has [`NEAR`](lanepipe_ir::Expr::NEAR) words to spare at its end.
+        fixed is_flat: u16,
         /// Aligns the next field, which is packed.
-        live padding: u32,
+        live padding: u16,
         /// The part that objects have too. Its `samplers` and `blend` are unused.
         live common: State,
     }
@@ -34,7 +37,7 @@ layout! {
     /// a strip beside level 0: level l starts at texel `strip + step * (span - (span >> (l - 1)))`.
     #[derive(Default)]
     pub struct ExtendedUnit {
-        /// If the unit is probed, a word for each [block](crate::texture::probe) of its texture.
+        /// If the unit is probed, the [notes](crate::texture::probe) of its texture.
         live wanted: Pointer<u32>,
         /// The first texel of level 1.
         live strip: i32,
@@ -65,6 +68,7 @@ impl Default for ExtendedState {
             blends: Default::default(),
             polygon_stipple: [0; 32],
             sample_mask: 0,
+            is_flat: 0,
             padding: 0,
             common: State::default(),
         }

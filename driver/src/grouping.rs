@@ -14,8 +14,23 @@ pub(crate) enum Grouping {
     LargeBlocks,
 }
 
-/// A count of pixels for each grouping.
-pub(crate) type Pixels = [usize; Grouping::ALL.len()];
+/// The sums of the boxes around a pipeline's triangles.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Pixels {
+    pub by_grouping: [usize; Grouping::ALL.len()],
+    /// Of those that seem to be without perspective.
+    pub flat: usize,
+}
+
+impl Pixels {
+    pub fn all(self) -> usize {
+        self.by_grouping.iter().sum()
+    }
+
+    pub fn are_flat(self) -> bool {
+        2 * self.flat > self.all()
+    }
+}
 
 impl Grouping {
     pub const ALL: [Self; 3] = [Self::Bundles, Self::SmallBlocks, Self::LargeBlocks];

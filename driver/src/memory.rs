@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::ptr::NonNull;
 
 use bytemuck::Zeroable;
+use lanepipe_ir::Expr;
 use lanepipe_runtime::{Error, Result};
 
 /// `count` zeros. Their pages cost nothing until they are written.
@@ -12,6 +13,21 @@ pub(crate) fn zeroed<T: Zeroable>(count: usize) -> Result<Vec<T>> {
     let bytes = (count as u64).saturating_mul(size_of::<T>() as u64);
     bytemuck::allocation::try_zeroed_vec(count).map_err(|()| Error::OutOfMemory { bytes })
 }
+
+/// Starts loading a value's first cache line.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: it is only a hint, and every x86-64 has the instruction.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(std::ptr::from_ref(value).cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+    let _ = value;
+}
+
+/// A tile touches a small page for each of its rows, and in a virtual machine finding those takes longer than copying
+/// the pixels. So an allocation of at least one large page asks for such pages, and is padded to whole ones.
+const LARGE_PAGE: usize = 2 << 20;
 
 /// An allocation of whole words that any holder may write.
 ///
@@ -34,11 +50,20 @@ impl Memory {
     /// A cache line, which OpenGL promises of mapped buffers.
     pub const ALIGNMENT: usize = 64;
 
-    /// It pads, because an allocator that is asked for this alignment writes the zeros at once.
+    /// It pads, because an allocator that is asked for this alignment writes the zeros at once, and because generated
+    /// code may load a few words past the last.
     pub fn zeroed(bytes: usize) -> Result<Self> {
-        let len = bytes.div_ceil(4);
-        let allocation = NonNull::from(Box::leak(zeroed(len + Self::ALIGNMENT / 4)?.into_boxed_slice()));
-        let first = allocation.as_ptr().cast::<u32>().map_addr(|address| address.next_multiple_of(Self::ALIGNMENT));
+        let (len, alignment) = (bytes.div_ceil(4), if bytes < LARGE_PAGE { Self::ALIGNMENT } else { LARGE_PAGE });
+        let padded = (len + Expr::NEAR).next_multiple_of(alignment / 4);
+        let allocation = NonNull::from(Box::leak(zeroed(padded + alignment / 4)?.into_boxed_slice()));
+        let first = allocation.as_ptr().cast::<u32>().map_addr(|address| address.next_multiple_of(alignment));
+        #[cfg(target_os = "linux")]
+        if alignment == LARGE_PAGE {
+            // A last page that is less than half used stays small. A refusal is harmless.
+            let advised = (bytes + LARGE_PAGE / 2) / LARGE_PAGE * LARGE_PAGE;
+            // SAFETY: the pages are within the allocation, and the advice does not change what they hold.
+            unsafe { libc::madvise(first.cast(), advised, libc::MADV_HUGEPAGE) };
+        }
         Ok(Memory { allocation, words: std::ptr::slice_from_raw_parts_mut(first, len) })
     }
 

@@ -168,11 +168,17 @@ impl Pipeline {
     }
 
     /// For a [probe's state](Self::probe_state), the kernel touches no target.
-    pub(crate) fn fragment_request<'a>(&'a self, bound: &'a BoundState, grouping: Grouping) -> Request<'a> {
+    pub(crate) fn fragment_request<'a>(
+        &'a self,
+        bound: &'a BoundState,
+        grouping: Grouping,
+        is_flat: bool,
+    ) -> Request<'a> {
         let is_probe = bound.state.units[..self.textures.len()].iter().any(|unit| unit.is_probed != 0);
         let probing = FragmentOptions { used_targets: 0, written_targets: 0, counts_samples: false, ..self.options };
         let mut options = if is_probe { probing } else { self.options };
         options.takes_bundles = grouping == Grouping::Bundles;
+        options.is_flat = is_flat && !options.takes_bundles && !is_probe && self.images().next().is_some();
         let (mut key, common) = (bound.key(), &bound.state.common);
         let tests: [&dyn Fixed; 5] =
             [&common.alpha_test, &common.stencil, &common.depth, &common.logic_op, &common.masks];
@@ -248,6 +254,7 @@ fn fragment_options(program: &Program, state: &State, framebuffer: &Framebuffer)
         used_targets: colors | u16::from(tests) << DEPTH_STENCIL,
         written_targets: colors | u16::from(updates) << DEPTH_STENCIL,
         takes_bundles: false,
+        is_flat: false,
         clip_distances: interface.clip_planes(state.clip_enabled).count() as u8,
         samples: framebuffer.samples() as u8,
         is_multisampled: state.multisample,

@@ -6,7 +6,7 @@
 
 use std::array::from_fn;
 
-use bytemuck::{Zeroable, cast};
+use bytemuck::{Pod, Zeroable, cast};
 use wide::f32x4;
 
 /// A tile is `1 << TILE_BITS` pixels on a side.
@@ -23,7 +23,7 @@ pub(crate) const PLANE: usize = PITCH * (TILE_SIZE + OVERSHOOT);
 /// The words of a pixel. Those past its format's last are zero.
 pub(crate) type Texel = [u32; 4];
 
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Plane(pub [u32; PLANE]);
 

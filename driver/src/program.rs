@@ -1,17 +1,19 @@
 //! A linked program, and the kernels that have been compiled from it.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use lanepipe_builtins::extended::ExtendedState;
+use lanepipe_builtins::texture::probe;
 use lanepipe_frontend::lower::{Stage, poll_span};
 use lanepipe_frontend::reflect::StageSet;
 use lanepipe_frontend::tree::{ShaderStage, Unit};
 use lanepipe_frontend::{self as frontend, Sources};
-use lanepipe_ir::{Builder, Module};
+use lanepipe_ir::{Builder, Module, passes};
 use lanepipe_runtime::{Kernel, KernelCache, Key, Recipe, Result, Runtime, SourceLine};
 
 use crate::interface::Interface;
+use crate::kernel::fragment::Lanes;
 use crate::kernel::options::FragmentOptions;
 use crate::kernel::{blocks, bundles, fragment, geometry, vertex};
 
@@ -95,8 +97,22 @@ impl Request<'_> {
         kernels.get(self.key.clone(), self.most_lanes, || {
             let (linked, interface, state) =
                 (linked.clone(), interface.clone(), self.state.copied().unwrap_or_default());
-            Arc::new(Variant { linked, interface, fuses: *fuses, entry: self.entry, state })
+            Arc::new(Variant { linked, interface, fuses: *fuses, entry: self.entry, state, habits: OnceLock::new() })
         })
+    }
+}
+
+/// What a kernel turns out to do, once its state is folded in.
+#[derive(Clone, Copy)]
+pub(crate) struct Habits {
+    pub lanes: Lanes,
+    /// Whether it is a probe, and what it notes may depend on a texel.
+    pub is_steered: bool,
+}
+
+impl Habits {
+    pub fn of(kernel: &Kernel) -> Self {
+        *kernel.recipe::<Variant>().and_then(|variant| variant.habits.get()).expect("it was built from a program")
     }
 }
 
@@ -107,6 +123,7 @@ struct Variant {
     fuses: bool,
     entry: Entry,
     state: ExtendedState,
+    habits: OnceLock<Habits>,
 }
 
 impl Variant {
@@ -117,11 +134,10 @@ impl Variant {
             Entry::Fragment(_) => ShaderStage::Fragment,
         })
     }
-}
 
-impl Recipe for Variant {
-    fn build(&self) -> Module {
-        let b = Builder::new(self.state.module(self.fuses));
+    fn lower(&self, lanes: Lanes) -> Module {
+        let is_flat = matches!(self.entry, Entry::Fragment(options) if options.is_flat).into();
+        let b = Builder::new(ExtendedState { is_flat, ..self.state }.module(self.fuses));
         let (reflection, interface) = (&self.linked.reflection, &*self.interface);
         let lower = |unit| Stage::new(&b, unit, reflection);
         match (self.entry, self.unit()) {
@@ -129,7 +145,7 @@ impl Recipe for Variant {
                 let shader = unit.map(lower);
                 let shade = if options.takes_bundles { bundles::shade_bundles } else { blocks::shade_triangles };
                 b.entry("shade_triangles", || {
-                    shade(fragment::Kernel::new(&b, shader.as_ref(), interface, &self.state, options));
+                    shade(fragment::Kernel::new(&b, shader.as_ref(), interface, &self.state, options, lanes));
                 });
             }
             (Entry::Vertex { clamps_colors }, Some(unit)) => vertex::build(&lower(unit), interface, clamps_colors),
@@ -139,6 +155,25 @@ impl Recipe for Variant {
             (_, None) => unreachable!("only a fragment kernel does without its stage"),
         }
         b.finish()
+    }
+
+    /// The module for lanes of any pixels, if this kernel gains by that and can do without quads.
+    fn without_quads(&self) -> Option<Module> {
+        let takes_bundles = matches!(self.entry, Entry::Fragment(options) if options.takes_bundles);
+        let module = takes_bundles.then(|| self.lower(Lanes::Alone))?;
+        if module.has_derivatives() { passes::derivatives_alone(module) } else { Some(module) }
+    }
+}
+
+impl Recipe for Variant {
+    fn build(&self) -> Module {
+        let (lanes, module) = match self.without_quads() {
+            Some(module) => (Lanes::Alone, module),
+            None => (Lanes::InQuads, self.lower(Lanes::InQuads)),
+        };
+        let is_probe = self.state.units.iter().any(|unit| unit.is_probed != 0);
+        self.habits.get_or_init(|| Habits { lanes, is_steered: is_probe && probe::reads_texels(module.clone()) });
+        module
     }
 
     fn name(&self) -> String {

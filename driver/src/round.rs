@@ -21,7 +21,7 @@ const PIXELS_PER_THREAD: usize = 4 * TILE_SIZE * TILE_SIZE;
 
 /// Probing pays while an image has this many texels for each pixel that may sample it.
 const TEXELS_PER_PROBED_PIXEL: usize = 16;
-/// A probe runs again while it asks for something new, since what it reads may steer it. But no more often than this.
+/// A probe that texels may steer runs again while it asks for something new, but no more often than this.
 const MOST_PROBES: usize = 4;
 
 /// A runtime, and the buffers that it keeps between rounds, since faulting their pages in again would cost as much as
@@ -72,7 +72,8 @@ impl Renderer {
         for (piece, run) in
             batches.iter().zip(&*binned).flat_map(|(batch, binned)| batch.pieces.iter().zip(&binned.runs))
         {
-            pixels[piece.pipeline][run.grouping as usize] += run.pixels;
+            pixels[piece.pipeline].by_grouping[run.grouping as usize] += run.pixels;
+            pixels[piece.pipeline].flat += if run.is_flat { run.pixels } else { 0 };
         }
         for image in pipelines.iter().flat_map(|pipeline| pipeline.images()) {
             span("copies and mipmaps", || image.copy_samples(self.runtime.pool()))?;
@@ -80,7 +81,7 @@ impl Renderer {
         self.draw_what_is_sampled(round, binned, &pixels, framebuffer.size)?;
         let stages = FragmentStage::prepare(&self.runtime, pipelines, &pixels, None)?;
         let cleared = batches.iter().flat_map(|batch| &batch.fills).map(|fill| fill.area.area());
-        let threads = cleared.chain(pixels.into_iter().flatten()).sum::<usize>().div_ceil(PIXELS_PER_THREAD);
+        let threads = cleared.chain(pixels.into_iter().map(Pixels::all)).sum::<usize>().div_ceil(PIXELS_PER_THREAD);
         self.shade(framebuffer, batches, binned, &stages, threads)?;
         *lock(&self.buffers.get().binned) = all_binned;
         Ok(())
@@ -89,10 +90,9 @@ impl Renderer {
     /// Has the postponed drawing done wherever the round will sample it.
     fn draw_what_is_sampled(&self, round: &Round, binned: &[Binned], pixels: &[Pixels], size: [u32; 2]) -> Result<()> {
         let (mut probed, mut readers): (Vec<(Image, Arc<dyn Postponed>)>, _) = (Vec::new(), 0);
-        for (pipeline, pixels) in round.pipelines.iter().zip(pixels).filter(|&(_, &pixels)| pixels != Pixels::default())
-        {
+        for (pipeline, pixels) in round.pipelines.iter().zip(pixels).filter(|&(_, &pixels)| pixels.all() > 0) {
             for (image, drawing) in pipeline.images().filter_map(|image| Some((image, image.postponed()?))) {
-                readers += pixels.iter().sum::<usize>();
+                readers += pixels.all();
                 if !probed.iter().any(|(known, _)| known == image) {
                     probed.push((image.clone(), drawing));
                 }
@@ -112,7 +112,7 @@ impl Renderer {
                 for (image, drawing) in &probed {
                     has_drawn |= drawing.draw_wanted(image)?;
                 }
-                if !has_drawn {
+                if !has_drawn || !stages.iter().flatten().any(FragmentStage::is_steered) {
                     return Ok(());
                 }
             }

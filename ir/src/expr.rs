@@ -165,6 +165,9 @@ pub enum Expr {
     },
     /// Memory that does not change while the entry point runs. It may be loaded early, or once for several uses.
     Load(Access),
+    /// A `Load` of a word, where the lanes of a row probably read within a few words after the first one's. The
+    /// [`NEAR`](Self::NEAR) words from each index on are valid.
+    LoadNear(Access),
     /// A `Load` of one word of a run, all of which is valid. Not in [`Form::Registers`](crate::Form).
     LoadWord(Access, Run),
     /// Memory that may change, or be valid only here. It is read in order, each time.
@@ -187,6 +190,9 @@ pub enum Expr {
 }
 
 impl Expr {
+    /// The width of the widest group.
+    pub const NEAR: usize = 8;
+
     /// An operation on `operands`.
     pub fn op(op: Op, operands: &[Value]) -> Self {
         Expr::Op(op, Operands::new(operands))
@@ -217,6 +223,7 @@ impl Expr {
             }
             Expr::Element { base, index, .. }
             | Expr::Load(Access { base, index, .. })
+            | Expr::LoadNear(Access { base, index, .. })
             | Expr::LoadWord(Access { base, index, .. }, _)
             | Expr::LoadRuns(Access { base, index, .. }, _)
             | Expr::Read(Access { base, index, .. }) => [base, index].into_iter().for_each(visit),

@@ -1,5 +1,7 @@
 //! The one definition of each operation on scalars.
 
+use half::f16;
+
 use crate::Scalar;
 
 /// A scalar as an operation sees it. Arithmetic flushes denormals on the way in and on the way out.
@@ -49,6 +51,11 @@ fn halves(a: i32, b: i32, op: fn(i32, i32) -> i32) -> i32 {
 
 fn low_half(word: i32) -> i32 {
     word << 16 >> 16
+}
+
+/// Ties go to even, and every NaN to one.
+fn nearest_half(value: f32) -> u32 {
+    if value.is_nan() { f16::NAN } else { f16::from_f32_const(value) }.to_bits().into()
 }
 
 macro_rules! ops {
@@ -184,6 +191,14 @@ ops! {
     UintToFloat "utof" 2 (a: u32) -> f32 { a as f32 }
     ToBits "tobits" 0 (a: Exact) -> u32 { a.0 }
     FromBits "frombits" 0 (a: u32) -> Exact { Exact(a) }
+    /// Of the half in the low 16 bits.
+    FromHalf "fromhalf" 3 (a: u32) -> Exact { Exact(f16::from_bits(a as u16).to_f32_const().to_bits()) }
+    ToHalf "tohalf" 4 (a: Exact) -> u32 { nearest_half(f32::from_bits(a.0)) }
+
+    /// Marks the column of a lane's pixel, for [`derivatives_alone`](crate::passes::derivatives_alone). Not in register form.
+    Column "column" 0 (a: i32) -> i32 { a }
+    /// The same for its row.
+    Row "row" 0 (a: i32) -> i32 { a }
 }
 
 impl Op {

@@ -102,6 +102,11 @@ impl<S, T> Field<S, T> {
     pub const fn new(position: u32) -> Self {
         Field(position, PhantomData)
     }
+
+    /// Its place among the struct's fields.
+    pub fn position(&self) -> u32 {
+        self.0
+    }
 }
 
 /// The values of a state's `fixed` fields. Loads of them fold to constants, so it is also the key of compiled code.

@@ -291,7 +291,7 @@ impl Checker<'_> {
             Expr::Element { base, index, .. } => {
                 self.expect(base, Scalar::Ptr).and(self.expect(index, Scalar::I32)).map(|()| Scalar::Ptr.into())
             }
-            Expr::Load(access) | Expr::Read(access) => {
+            Expr::Load(access) | Expr::LoadNear(access) | Expr::Read(access) => {
                 let ty = self.access(access)?;
                 require!(!ty.varying || is_word(access.cell), "only words are read at a varying index");
                 Ok(ty)
@@ -336,7 +336,7 @@ impl Checker<'_> {
         }
         let is_legal = match (op, operands.get(1).and_then(|&second| self.function.constant(second))) {
             (Op::SDiv | Op::SRem, Some(0 | u32::MAX)) | (Op::UDiv | Op::URem, Some(0)) => false,
-            (Op::FMinNum | Op::FMaxNum, _) => false,
+            (Op::FMinNum | Op::FMaxNum | Op::Column | Op::Row, _) => false,
             (_, Some(count)) if op.is_shift() => count < 32,
             _ => true,
         };

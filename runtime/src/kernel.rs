@@ -1,6 +1,7 @@
 //! A module that is ready to run, and one thread's use of it.
 #![allow(unsafe_code, reason = "generated code follows the caller's pointers")]
 
+use std::any::Any;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{fmt, ptr};
@@ -28,7 +29,6 @@ pub struct Kernel {
     recipe: Arc<dyn Recipe>,
     profile: Option<Arc<KernelProfile>>,
     is_llvm: bool,
-    takes_derivatives: bool,
 }
 
 enum Engine {
@@ -46,7 +46,6 @@ impl Kernel {
     /// Compiles now. A group has at most `most_lanes` lanes, unless the options fix their number.
     pub(crate) fn new(compiler: &Arc<Compiler>, recipe: Arc<dyn Recipe>, most_lanes: u32) -> Result<Self> {
         let module = recipe.build();
-        let takes_derivatives = module.has_derivatives();
         if let Some(folder) = &compiler.options.dump {
             dump::write(folder, compiler, module.clone(), most_lanes)?;
         }
@@ -55,7 +54,7 @@ impl Kernel {
             Backend::Interpreter => {
                 let (engine, profile) =
                     (Engine::Interpreted(Interpreter::new(&module)), describe(&*recipe, most_lanes));
-                return Ok(Kernel { engine, recipe, profile, is_llvm: false, takes_derivatives });
+                return Ok(Kernel { engine, recipe, profile, is_llvm: false });
             }
             Backend::Llvm => {
                 let module = compiler.for_llvm(module, most_lanes, &is_wanted)?;
@@ -80,13 +79,7 @@ impl Kernel {
         if let Some(profile) = &profile {
             profile.name_code(code.text.clone(), if is_llvm { "LLVM" } else { "Cranelift" });
         }
-        Ok(Kernel {
-            engine: Engine::Compiled { code: Arc::new(code), upgrade },
-            recipe,
-            profile,
-            is_llvm,
-            takes_derivatives,
-        })
+        Ok(Kernel { engine: Engine::Compiled { code: Arc::new(code), upgrade }, recipe, profile, is_llvm })
     }
 
     /// The same Cranelift code, with a move to LLVM of its own that may choose up to `most_lanes`. There is none unless
@@ -100,13 +93,12 @@ impl Kernel {
             recipe,
             profile,
             is_llvm: false,
-            takes_derivatives: self.takes_derivatives,
         })
     }
 
-    /// Whether a lane's result may depend on the others of its quad.
-    pub fn takes_derivatives(&self) -> bool {
-        self.takes_derivatives
+    /// What it was made from, if that is an `R`.
+    pub fn recipe<R: Recipe>(&self) -> Option<&R> {
+        (&*self.recipe as &dyn Any).downcast_ref()
     }
 
     /// About how much memory it holds.

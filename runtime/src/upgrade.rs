@@ -1,5 +1,6 @@
 //! The move from Cranelift's code to LLVM's, which background threads compile once that seems to pay.
 
+use std::any::Any;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::thread;
@@ -23,7 +24,7 @@ const MARGIN: f64 = 1.3;
 const STACK_SIZE: usize = 32 << 20;
 
 /// How to make a kernel's module. It is kept in place of the module, which is larger.
-pub trait Recipe: Send + Sync {
+pub trait Recipe: Any + Send + Sync {
     /// The module, in scalar form.
     fn build(&self) -> Module;
 

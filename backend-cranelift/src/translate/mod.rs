@@ -253,7 +253,7 @@ impl Body<'_> {
             Expr::Select(condition, yes, no) => self.select(condition, yes, no),
             Expr::Field { base, shape, field } => return Known::Address(self.field(base, shape, field)),
             Expr::Element { base, shape, index } => return Known::Address(self.element(base, shape, index)),
-            Expr::Load(access) | Expr::Read(access) => self.read(access),
+            Expr::Load(access) | Expr::LoadNear(access) | Expr::Read(access) => self.read(access),
             Expr::ReadBlock(access, stride) => self.read_block(access, stride),
             Expr::Get(variable, index) => self.get(variable, index),
             Expr::Splat(of) => {

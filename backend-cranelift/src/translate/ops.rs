@@ -47,7 +47,9 @@ impl Body<'_> {
             Op::FAbs => ins.fabs(a),
             Op::FMin => self.if_less([a, b], a, b),
             Op::FMax => self.if_less([b, a], a, b),
-            Op::FMinNum | Op::FMaxNum => unreachable!("the passes leave no {op:?}"),
+            Op::FMinNum | Op::FMaxNum | Op::Column | Op::Row | Op::FromHalf | Op::ToHalf => {
+                unreachable!("the passes leave no {op:?}")
+            }
             Op::Sqrt => ins.sqrt(a),
             Op::Floor => ins.floor(a),
             Op::Ceil => ins.ceil(a),

@@ -60,12 +60,12 @@ impl<'c> Body<'_, 'c> {
         *self.values[value].insert(floating)
     }
 
-    fn new_block(&self, name: &str) -> BasicBlock<'c> {
+    pub fn new_block(&self, name: &str) -> BasicBlock<'c> {
         self.unit.w.context.append_basic_block(self.function, name)
     }
 
     /// Goes on in `block`, which takes its place in the order of the source.
-    fn switch_to(&mut self, block: BasicBlock<'c>) {
+    pub fn switch_to(&mut self, block: BasicBlock<'c>) {
         self.accesses = 0;
         block.move_after(self.unit.w.current_block()).expect("both are in the function");
         self.unit.w.builder.position_at_end(block);
@@ -149,6 +149,7 @@ impl<'c> Body<'_, 'c> {
             }
             Expr::Element { base, shape, index } => w.element(unit.shapes[shape], self.value(base), self.value(index)),
             Expr::Load(access) => self.read(access, true),
+            Expr::LoadNear(access) => self.load_near(access),
             Expr::Read(access) => self.read(access, false),
             Expr::ReadBlock(access, stride) => self.read_block(access, stride),
             Expr::Get(variable, index) => self.get(variable, index),

@@ -1,7 +1,7 @@
 //! Loads and stores: of cells, of blocks of words, and of variables.
 
-use inkwell::AtomicOrdering;
 use inkwell::values::{InstructionOpcode as Opcode, InstructionValue};
+use inkwell::{AtomicOrdering, IntPredicate};
 use lanepipe_ir::{Access, Cell, Level, Run, Scalar, Value, Variable};
 
 use super::SCRATCH;
@@ -66,6 +66,38 @@ impl<'c> Body<'_, 'c> {
         (0..lanes).fold(result.into_vector_type().get_poison().into(), |vector, lane| {
             w.insert(vector, lane, w.load(element, w.element(element, base, w.extract(indices, lane)), 4).0)
         })
+    }
+
+    /// If the lanes of each row read within its width of the first one's word, one load for each row and a permutation
+    /// take the place of a gather.
+    pub(super) fn load_near(&mut self, access @ Access { base, index, cell }: Access) -> Val<'c> {
+        let (unit, w, lanes, width) = (self.unit, &self.unit.w, self.unit.lanes(), self.unit.register.width);
+        let permute = unit.x86_intrinsic(lanes, ["", "avx2.permd", "avx512.permvar.si.512"]);
+        let Some(permute) = permute.filter(|_| lanes > 4 && self.source[index].ty.varying) else {
+            return self.read(access, true);
+        };
+        let (base, indices, word) = (self.value(base), self.value(index), unit.cell(cell));
+        let row_starts = || (0..lanes).map(|lane| lane / width * width);
+        let offsets = w.binary(Opcode::Sub, indices, w.permute(indices, row_starts()));
+        let is_far = w.test(IntPredicate::NE, w.immediate(Opcode::And, offsets, !(width - 1)));
+        let any_is_far = w.test(IntPredicate::NE, w.bitcast(is_far, w.int(lanes)));
+        let [far, near, join] = ["far", "near", "loaded"].map(|name| self.new_block(name));
+        built(w.builder.build_conditional_branch(any_is_far.into_int_value(), far, near));
+
+        self.switch_to(far);
+        let gathered = self.gather(word, base, indices);
+        built(w.builder.build_unconditional_branch(join));
+        self.switch_to(near);
+        let starts = (0..lanes).step_by(width as usize).map(|lane| w.element(word, base, w.extract(indices, lane)));
+        let (rows, places) =
+            (self.join(cell, starts.collect(), width), w.binary(Opcode::Or, offsets, w.vector(row_starts())));
+        let picked = w.intrinsic(&permute, rows.get_type(), &[rows, places]);
+        built(w.builder.build_unconditional_branch(join));
+
+        self.switch_to(join);
+        let loaded = built(w.builder.build_phi(rows.get_type(), ""));
+        loaded.add_incoming(&[(&gathered, far), (&picked, near)]);
+        loaded.as_basic_value()
     }
 
     /// Stores lane by lane, with no branch: an inactive lane stores to the sink.

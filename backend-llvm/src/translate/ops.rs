@@ -23,7 +23,7 @@ impl<'c> Unit<'_, 'c> {
             Op::FNeg => w.negate(a),
             Op::FMin => w.select(w.fcmp(FloatPredicate::OLT, a, b), a, b),
             Op::FMax => w.select(w.fcmp(FloatPredicate::OGT, a, b), a, b),
-            Op::FMinNum | Op::FMaxNum => unreachable!("the passes leave no {op:?}"),
+            Op::FMinNum | Op::FMaxNum | Op::Column | Op::Row => unreachable!("the passes leave no {op:?}"),
             // LLVM has the same names for these.
             Op::Fma | Op::FAbs | Op::Sqrt | Op::Floor | Op::Ceil | Op::Trunc | Op::RoundEven => {
                 w.overloaded(op.name(), operands)
@@ -69,6 +69,17 @@ impl<'c> Unit<'_, 'c> {
             Op::FloatToInt => self.float_to_int(a),
             Op::IntToFloat => w.convert(Opcode::SIToFP, a, w.float()),
             Op::UintToFloat => w.convert(Opcode::UIToFP, a, w.float()),
+            Op::FromHalf => {
+                let half =
+                    w.convert(Opcode::BitCast, w.convert(Opcode::Trunc, a, w.int(16)), w.context.f16_type().into());
+                w.convert(Opcode::FPExt, half, w.float())
+            }
+            Op::ToHalf => {
+                let number =
+                    w.select(w.fcmp(FloatPredicate::ORD, a, a), a, w.constant(a.get_type(), f32::NAN.to_bits()));
+                let half = w.convert(Opcode::FPTrunc, number, w.context.f16_type().into());
+                w.convert(Opcode::ZExt, w.convert(Opcode::BitCast, half, w.int(16)), w.int(32))
+            }
             Op::ToBits => w.convert(Opcode::BitCast, a, w.int(32)),
             Op::FromBits => w.convert(Opcode::BitCast, a, w.float()),
         }

@@ -149,7 +149,7 @@ impl<'b> Format<'b> {
             TexelFormat::UNORM => fields.map(unorm),
             TexelFormat::SRGB => map_rgb(fields.map(unorm), math::srgb_to_linear),
             TexelFormat::FLOAT => {
-                b.if_else(is(self.bits, 16), || fields.map(math::half_to_float), || fields.map(I32::bits_to_f32))
+                b.if_else(is(self.bits, 16), || fields.map(I32::half_to_f32), || fields.map(I32::bits_to_f32))
             }
             TexelFormat::INT => fields.map(|field| (field << spare_bits >> spare_bits).bits_to_f32()),
             _ => fields.map(I32::bits_to_f32),
@@ -166,7 +166,7 @@ impl<'b> Format<'b> {
         self.assemble(dispatch(self.encoding, &ENCODINGS, &|encoding| match encoding {
             TexelFormat::UNORM => color.map(|channel| self.quantize(channel)),
             TexelFormat::SRGB => map_rgb(color, math::linear_to_srgb).map(|channel| self.quantize(channel)),
-            TexelFormat::FLOAT => b.if_else(is(self.bits, 16), || color.map(math::float_to_half), || bits),
+            TexelFormat::FLOAT => b.if_else(is(self.bits, 16), || color.map(F32::to_half), || bits),
             TexelFormat::INT => bits.map(|value| value.clamp(!largest.ushr(1), largest.ushr(1)) & largest),
             _ => bits.map(|value| value.umin(largest)),
         }))

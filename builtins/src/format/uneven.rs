@@ -21,7 +21,7 @@ pub fn unpack<'b>(format: TexelFormat, words: Words<'b>) -> Color<'b> {
             TexelFormat::SNORM => ((field << (32 - bits) >> (32 - bits)).to_f32() / (largest / 2) as f32).max(-1.0),
             TexelFormat::UINT => field.bits_to_f32(),
             TexelFormat::FLOAT if format.encoding == TexelFormat::RGB9_E5 => field.to_f32() * step(words[0].ushr(27)),
-            TexelFormat::FLOAT => math::half_to_float(field << (HALF_MAGNITUDE_BITS - bits)),
+            TexelFormat::FLOAT => (field << (HALF_MAGNITUDE_BITS - bits)).half_to_f32(),
             _ => field.to_f32() / largest as f32,
         }
     })
@@ -51,7 +51,7 @@ pub fn pack<'b>(format: TexelFormat, color: Color<'b>) -> Words<'b> {
         TexelFormat::FLOAT => {
             let magnitude = value.lt(0.0).select(value.builder().f32(0.0), value.abs());
             let is_too_large = magnitude.gt(65504.0) & magnitude.lt(f32::INFINITY);
-            let half = math::float_to_half(is_too_large.select(value.builder().f32(65504.0), magnitude));
+            let half = is_too_large.select(value.builder().f32(65504.0), magnitude).to_half();
             half.ushr(HALF_MAGNITUDE_BITS - channel.bits as i32)
         }
         _ => math::float_to_unorm(value, channel.largest() as f32),

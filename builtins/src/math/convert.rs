@@ -2,15 +2,9 @@
 
 use lanepipe_ir::{F32, I32, Operand};
 
-use super::{ROUNDER, is_nan, polynomial};
+use super::{ROUNDER, polynomial};
 
 const TWO_TO_THE_31: f32 = 2_147_483_648.0;
-
-/// The difference between the exponent biases of a float and a half, in a float's exponent field.
-const HALF_REBIAS: i32 = (127 - 15) << 23;
-const HALF_INFINITY: i32 = 0x7c00;
-const HALF_NAN: i32 = 0x7e00;
-const HALF_SMALLEST_NORMAL: i32 = 0x400;
 
 /// `((x + 0.055) / 1.055)^2.4 = P(x)` on [0.04045, 1], with the error weighted by the curve's slope: within 1/200 of
 /// an 8-bit step. It is held to 1 at 1.
@@ -23,26 +17,6 @@ const TO_SRGB: [f32; 5] = [-0.064_801_4, 0.197_816_55, 1.117_54, -0.329_026_16, 
 /// `x`, truncated to an unsigned integer. A negative one wraps, as it does through `int`.
 pub fn float_to_uint(x: F32<'_>) -> I32<'_> {
     x.ge(TWO_TO_THE_31).select((x - TWO_TO_THE_31).to_i32() ^ i32::MIN, x.to_i32())
-}
-
-/// The bits of the half nearest to `x`, with ties to even.
-pub fn float_to_half(x: F32<'_>) -> I32<'_> {
-    let magnitude = x.abs();
-    let bits = magnitude.to_bits();
-    let normal = ((bits + (0xfff - HALF_REBIAS) + (bits >> 13 & 1)) >> 13).min(HALF_INFINITY);
-    // Floats from 0.5 up are 2^-24 apart, as denormal halves are.
-    let denormal = (magnitude + 0.5).to_bits() & 0x7ff;
-    let half = normal.lt(HALF_SMALLEST_NORMAL).select(denormal, normal) | x.to_bits().ushr(16) & 0x8000;
-    is_nan(x).select(x.builder().i32(HALF_NAN), half)
-}
-
-/// The half in the low 16 bits of `half`, exactly.
-pub fn half_to_float(half: I32<'_>) -> F32<'_> {
-    let magnitude = half & 0x7fff;
-    let rebias = magnitude.lt(HALF_INFINITY).select(half.builder().i32(HALF_REBIAS), 2 * HALF_REBIAS);
-    let denormal = (magnitude.to_f32() * (1.0 / 16_777_216.0)).to_bits();
-    let bits = magnitude.lt(HALF_SMALLEST_NORMAL).select(denormal, (magnitude << 13) + rebias);
-    (bits | (half & 0x8000) << 16).bits_to_f32()
 }
 
 /// `x`, clamped to [0, 1], scaled by `largest` and rounded. NaN gives zero.
@@ -63,12 +37,12 @@ pub fn srgb_to_linear(x: F32<'_>) -> F32<'_> {
 
 /// `packHalf2x16`.
 pub fn pack_half_2x16(pair: [F32<'_>; 2]) -> I32<'_> {
-    join(pair.map(float_to_half))
+    join(pair.map(F32::to_half))
 }
 
 /// `unpackHalf2x16`.
 pub fn unpack_half_2x16(word: I32<'_>) -> [F32<'_>; 2] {
-    [word, word.ushr(16)].map(half_to_float)
+    [word, word.ushr(16)].map(I32::half_to_f32)
 }
 
 /// `packUnorm2x16`.

@@ -125,7 +125,13 @@ impl<'b> Filter<'b> {
     fn square(&self, corners: [Tap<'b>; 4], weights: [I32<'b>; 2], adjacent: bool) -> Color<'b> {
         let b = self.unit.builder();
         let plain = self.coordinates.iter().fold(b.bool(self.reference.is_none()), |plain, c| plain & !c.has_border);
-        let packed = || bilinear::filter(self.unit, corners.map(|corner| corner.at), weights, adjacent);
+        let packed = || {
+            let filtered = || bilinear::filter(self.unit, corners.map(|corner| corner.at), weights, adjacent);
+            // A copy from pixel to pixel hits the texels' centres, where the filter gives the first one's very bits.
+            let is_between =
+                if self.unit.is_flat() { (weights[0] | weights[1]).ne(0).in_group() } else { b.bool(true) };
+            b.if_else(is_between, filtered, || self.unit.texel(corners[0].at))
+        };
         let in_floats = || {
             let [x, y] = weights.map(share);
             let row = |first: usize| lerp(self.texel(corners[first]), self.texel(corners[first + 1]), x);

@@ -58,6 +58,17 @@ impl<'b> Unit<'b> {
         self.extended.is_some_and(|unit| unit.at(flag).load().constant() != Some(0))
     }
 
+    /// See [`ExtendedState::is_flat`].
+    pub fn is_flat(self) -> bool {
+        let is_set = |state: Place<ExtendedState>| state.at(ExtendedState::is_flat()).load().constant() == Some(1);
+        matches!(self.target, Target::D2 | Target::Rect | Target::D2Array)
+            && extended_state(self.builder()).is_some_and(is_set)
+    }
+
+    fn load_one(self, word: Place<'b, u32>) -> I32<'b> {
+        if self.is_flat() { word.load_near() } else { word.load() }
+    }
+
     /// The axes that `texelFetch` and `textureSize` speak of.
     pub fn addressed_axes(self) -> impl Iterator<Item = usize> {
         (0..self.target.axes()).chain(self.target.is_array().then_some(LAYER))
@@ -93,6 +104,7 @@ impl<'b> Unit<'b> {
         let first = records.follow().offset(self.in_bounds(index) * words);
         match words.constant() {
             Some(len @ (2 | 4)) => first.load_word(Run { len: len as u8, part: word.min(len - 1) as u8 }),
+            Some(1) => self.load_one(first),
             _ => first.offset((words - 1).min(word)).load(),
         }
     }
@@ -105,7 +117,7 @@ impl<'b> Unit<'b> {
         };
         // What this leaves above the texel belongs to no channel.
         let (index, sharing) = (self.in_bounds(index), 4 / stride);
-        let shared = self.at(SamplerState::texels()).follow().offset(index.ushr(sharing / 2)).load();
+        let shared = self.load_one(self.at(SamplerState::texels()).follow().offset(index.ushr(sharing / 2)));
         shared.ushr((index & (sharing - 1)) << (2 + stride))
     }
 

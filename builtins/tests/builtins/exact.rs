@@ -84,19 +84,6 @@ fn unsigned_conversions_match_rusts() {
 }
 
 #[test]
-fn halves_round_to_nearest_even() {
-    for bits in (0..=u16::MAX).step_by(13).chain([0x3ff, 0x400, 0x7bff, 0x7c00, 0x8000]) {
-        let (b, half) = (calculator(true), f16::from_bits(bits).to_f32());
-        let widened = value(math::half_to_float(b.i32(bits.into())));
-        assert!(widened.to_bits() == half.to_bits() || widened.is_nan() && half.is_nan(), "{bits:#x}");
-        let tie = half.midpoint(f16::from_bits(bits.wrapping_add(1)).to_f32());
-        for x in [half, tie.next_down(), tie, tie.next_up(), half * 1e4].into_iter().filter(|x| !x.is_nan()) {
-            assert_eq!(math::float_to_half(b.f32(x)).constant(), Some(f16::from_f32(x).to_bits().into()), "{x}");
-        }
-    }
-}
-
-#[test]
 fn pairs_pack_and_unpack() {
     for b in [true, false].map(calculator) {
         let pair = |x, y| [b.f32(x), b.f32(y)];

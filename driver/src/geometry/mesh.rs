@@ -1,5 +1,7 @@
 //! From shaded primitives to triangles in window space: clipping, culling, and the widening of points and lines.
 
+use bytemuck::bytes_of;
+
 use super::assemble::{Primitive, Shape};
 use super::clip::{self, CORNER_WEIGHTS, ClipVertex, Weights};
 use super::sieve::{Sieve, Sifted};
@@ -12,6 +14,7 @@ use crate::window::{Bounds, Corner, MAX_POINT_SIZE, PIXEL, Viewport, sample_offs
 
 /// A triangle that may cover pixels. It is a whole primitive, or a part of one that was clipped or widened.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub(crate) struct Triangle {
     /// Where its corners start in [`Mesh::vertices`].
     pub corners: [u32; 3],
@@ -341,9 +344,15 @@ impl<'a> MeshBuilder<'a> {
             return;
         }
         let mesh = &mut *self.mesh;
-        let (first, weights) = (mesh.vertices.len() as u32, mesh.weights.len() as u32);
+        let (first, own) = (mesh.vertices.len() as u32, part.map(|(_, weights)| weights));
         mesh.vertices.extend_from_slice(bytemuck::cast_slice(&corners));
-        mesh.weights.push(part.map(|(_, weights)| weights));
+        // Points, and lines that are not clipped, take turns at the same two.
+        let known = (mesh.weights.len().saturating_sub(2)..mesh.weights.len())
+            .find(|&known| bytes_of(&mesh.weights[known]) == bytes_of(&own));
+        let weights = known.unwrap_or_else(|| {
+            mesh.weights.push(own);
+            mesh.weights.len() - 1
+        }) as u32;
         let corners = [0, 1, 2].map(|corner| first + corner * Corner::WORDS as u32);
         mesh.triangles.push(Triangle { corners, weights, vertices, primitive_id, front_facing, is_filled, bounds });
     }

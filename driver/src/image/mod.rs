@@ -13,7 +13,7 @@ pub(crate) use footprints::Footprints;
 pub use format::{Encoding, Format};
 pub use mipmap::generate_mipmaps;
 pub(crate) use mipmap::{generate_mipmaps_on, mix};
-pub(crate) use samples::SampleTile;
+pub(crate) use samples::SampleTileMut;
 pub use shape::{LONGEST_BUFFER, LONGEST_SIDE, Region, Shape};
 pub use storage::Image;
 pub(crate) use storage::{InUse, Mark, Postponed};

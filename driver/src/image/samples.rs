@@ -1,48 +1,67 @@
-//! One tile of a multisampled image. It is stored as the kernel draws it, so it is never copied in or out.
+//! The tiles of a multisampled image. They are stored as the kernel draws them, so they are never copied in or out.
 
 use std::array::from_fn;
+use std::ops::Range;
+use std::sync::Mutex;
 
 use bytemuck::cast;
 use lanepipe_runtime::Result;
+use lanepipe_runtime::process::lock;
 use wide::{f32x4, u32x4};
 
 use super::codec;
 use super::format::Format;
-use crate::memory::zeroed;
+use crate::memory::Memory;
 use crate::planes::{self, PITCH, Plane, TILE_SIZE, Texel, narrow, widen};
 
+/// The tiles of a multisampled image.
+#[derive(Default)]
+pub(super) struct SampleTiles {
+    uniform: Box<[Mutex<Option<Texel>>]>,
+    planes: Memory,
+}
+
+impl SampleTiles {
+    pub fn new(count: usize, format: Format, samples: u32) -> Result<Self> {
+        let planes = format.texel().words() * samples as usize + usize::from(format.is_color());
+        let planes = Memory::zeroed(count * planes * size_of::<Plane>())?;
+        Ok(SampleTiles { uniform: (0..count).map(|_| Mutex::new(Some([0; 4]))).collect(), planes })
+    }
+
+    pub fn len(&self) -> usize {
+        self.uniform.len()
+    }
+
+    fn bytes(&self, index: usize) -> Range<usize> {
+        let each = self.planes.len() / self.len();
+        index * each..(index + 1) * each
+    }
+
+    pub fn get(&self, index: usize) -> SampleTile<'_> {
+        let planes = bytemuck::cast_slice(self.planes.bytes(self.bytes(index)));
+        SampleTile { uniform: *lock(&self.uniform[index]), planes }
+    }
+
+    pub fn get_mut(&self, index: usize) -> SampleTileMut<'_> {
+        let planes = bytemuck::cast_slice_mut(self.planes.bytes_mut(self.bytes(index)));
+        SampleTileMut { uniform: &self.uniform[index], planes }
+    }
+}
+
 /// See [`planes`] for the order of the planes.
-pub(crate) struct SampleTile {
+pub(super) struct SampleTile<'a> {
     /// What every sample holds, if they are known to agree. The planes then hold nothing.
-    pub uniform: Option<Texel>,
-    pub planes: Vec<Plane>,
+    uniform: Option<Texel>,
+    planes: &'a [Plane],
 }
 
-impl Default for SampleTile {
-    fn default() -> Self {
-        SampleTile { uniform: Some([0; 4]), planes: Vec::new() }
-    }
+/// The same, for the one thread that may change it.
+pub(crate) struct SampleTileMut<'a> {
+    pub uniform: &'a Mutex<Option<Texel>>,
+    pub planes: &'a mut [Plane],
 }
 
-impl SampleTile {
-    /// Makes the planes hold the samples.
-    pub fn expand(&mut self, format: Format, samples: u32) -> Result<()> {
-        let Some(texel) = self.uniform else { return Ok(()) };
-        let (words, samples) = (format.texel().words(), samples as usize);
-        if self.planes.is_empty() {
-            self.planes = zeroed(words * samples + usize::from(format.is_color()))?;
-        }
-        let filled = if format.is_color() { 1 } else { samples };
-        for (Plane(plane), &word) in self.planes[..words * filled].iter_mut().zip(texel[..words].iter().cycle()) {
-            plane[..TILE_SIZE * PITCH].fill(word);
-        }
-        if let Some(Plane(split)) = self.planes.get_mut(words * samples) {
-            split[..TILE_SIZE * PITCH].fill(0);
-        }
-        self.uniform = None;
-        Ok(())
-    }
-
+impl SampleTile<'_> {
     /// Reads some of a row, from the word `start` on: one sample, or else what they resolve to. That is the mean of a
     /// colour, and the first sample of a depth or of integers.
     pub fn read(&self, format: Format, samples: u32, sample: Option<u32>, start: usize, row: &mut [u8]) {
@@ -53,7 +72,7 @@ impl SampleTile {
         let Some(Plane(split)) = self.planes.get(words * samples as usize) else {
             return planes::copy_out(row, stride, &self.planes[words * sample.unwrap_or(0) as usize..], start);
         };
-        planes::copy_out(row, stride, &self.planes, start);
+        planes::copy_out(row, stride, self.planes, start);
         if sample.is_none() && matches!(format, Format::Rgb8 | Format::Rgba8) {
             return self.resolve_bytes(samples, start, row.as_chunks_mut().0);
         }
@@ -120,9 +139,25 @@ impl SampleTile {
             four.copy_from_slice(&means[..four.len()]);
         }
     }
+}
 
-    /// Writes some of a row into one sample, or else into all. The tile is [expanded](Self::expand).
+impl SampleTileMut<'_> {
+    /// Makes the planes hold the samples.
+    pub fn expand(&mut self, format: Format, samples: u32) {
+        let Some(texel) = lock(self.uniform).take() else { return };
+        let (words, samples) = (format.texel().words(), samples as usize);
+        let filled = if format.is_color() { 1 } else { samples };
+        for (Plane(plane), &word) in self.planes[..words * filled].iter_mut().zip(texel[..words].iter().cycle()) {
+            plane[..TILE_SIZE * PITCH].fill(word);
+        }
+        if let Some(Plane(split)) = self.planes.get_mut(words * samples) {
+            split[..TILE_SIZE * PITCH].fill(0);
+        }
+    }
+
+    /// Writes some of a row into one sample, or else into all.
     pub fn write(&mut self, format: Format, samples: u32, sample: Option<u32>, start: usize, row: &[u8]) {
+        self.expand(format, samples);
         let (words, samples) = (format.texel().words(), samples as usize);
         for (at, bytes) in (start..).zip(row.chunks_exact(format.stride())) {
             let was_split = self.planes.get(words * samples).is_none_or(|split| split.0[at] != 0);

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use lanepipe_ir::Pointer;
 use lanepipe_runtime::process::lock;
@@ -13,10 +13,11 @@ use lanepipe_runtime::{Error, Result, ThreadPool};
 use super::footprints::Footprints;
 use super::format::Format;
 use super::layout::Layout;
-use super::samples::SampleTile;
+use super::samples::{SampleTileMut, SampleTiles};
 use super::shape::{Region, Shape};
 use crate::memory::Memory;
 use crate::planes::{PITCH, TILE_BITS, TILE_SIZE};
+use crate::window::{Bounds, Rect};
 
 /// The bits that all the texels of a tile are known to share, in a format of one word.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -68,7 +69,7 @@ struct Storage {
     layout: Layout,
     /// For a multisampled image, only a copy of the tiles for shaders to read, with a layer for each sample.
     memory: Memory,
-    sample_tiles: Box<[Mutex<SampleTile>]>,
+    sample_tiles: SampleTiles,
     is_copy_stale: AtomicBool,
     /// For each tile of level 0 of a plain 2D image, its [`Mark`]. A clear then need not read what it keeps, and a
     /// second one is free.
@@ -80,6 +81,8 @@ struct Storage {
     footprints: Mutex<Option<Arc<Footprints>>>,
     /// Only a queue ever postpones anything.
     postponed: Mutex<Option<Arc<dyn Postponed>>>,
+    /// Where probes note what they read, which serves one postponed drawing after another.
+    notes: OnceLock<Arc<Memory>>,
     /// The number of waiting commands that use it.
     users: AtomicUsize,
 }
@@ -112,15 +115,14 @@ impl Image {
             samples,
             layout,
             memory,
-            sample_tiles: (0..if samples > 1 { tiles * layers as usize } else { 0 })
-                .map(|_| Mutex::default())
-                .collect(),
+            sample_tiles: SampleTiles::new(if samples > 1 { tiles * layers as usize } else { 0 }, format, samples)?,
             is_copy_stale: AtomicBool::new(false),
             marks: (0..if has_marks { tiles } else { 0 }).map(|_| AtomicU64::new(Mark::of(0).packed())).collect(),
             is_target: AtomicBool::new(false),
             sampled: AtomicU64::new(0),
             footprints: Mutex::default(),
             postponed: Mutex::default(),
+            notes: OnceLock::new(),
             users: AtomicUsize::new(0),
         })))
     }
@@ -198,10 +200,36 @@ impl Image {
         assert!(from.contains(source) && source.size == destination.size);
         assert_eq!(from.format().stride(), self.format().stride());
         from.catch_up();
+        let has_marks = |image: &Image, region| !image.0.marks.is_empty() && region == image.whole(0);
+        if has_marks(self, destination) && has_marks(from, source) {
+            self.copy_tiles(from);
+            return Ok(());
+        }
         let [x, y, z] = source.origin;
         self.write(destination, |row, layer, to| {
             from.read_row(from.format(), source.level, [x, y + row, z + layer], None, to)
         })
+    }
+
+    /// Copies all of level 0, but for the tiles that are known to hold the same already.
+    fn copy_tiles(&self, from: &Image) {
+        self.forget_copies();
+        let [width, height, _] = self.shape().size(0);
+        let all = Bounds::from(Rect::of_size([width, height]));
+        let tiles = all.cells(TILE_BITS);
+        for row in 0..=tiles.top {
+            let differs = |&column: &i32| {
+                let tile = [column as u32, row as u32];
+                let (new, old) = (from.mark(0, tile), self.mark(0, tile));
+                self.set_mark(0, tile, new);
+                new.known != u32::MAX || new != old
+            };
+            let changed = (0..=tiles.right).filter(differs).map(|column| Bounds::of_cell(column, row, TILE_BITS));
+            let Some(area) = changed.reduce(Bounds::union).map(|area| area.intersection(all)) else { continue };
+            for (to, span) in self.rows_mut(0, area, 0).zip(from.spans(0, area, 0)) {
+                from.0.memory.copy_to(span.start, to);
+            }
+        }
     }
 
     /// Has all of one layer of a level drawn at once, from its bytes and the bytes from one row to the next.
@@ -216,6 +244,23 @@ impl Image {
     fn span(&self, level: u32, start: [u32; 3], width: u32) -> Range<usize> {
         let (first, stride) = (self.0.layout.index(level, start), self.format().stride());
         first * stride..(first + width as usize) * stride
+    }
+
+    /// The bytes of each row of an area.
+    fn spans(&self, level: u32, area: Bounds, layer: u32) -> impl Iterator<Item = Range<usize>> + use<> {
+        let first = self.span(level, [area.left as u32, area.bottom as u32, layer], area.width() as u32);
+        let pitch = self.0.layout.row_pitch * self.format().stride();
+        (0..area.height()).map(move |row| first.start + row * pitch..first.end + row * pitch)
+    }
+
+    /// Each [`row`](Self::row) of an area.
+    pub(crate) fn rows(&self, level: u32, area: Bounds, layer: u32) -> impl Iterator<Item = &[u8]> {
+        self.spans(level, area, layer).map(|span| self.0.memory.bytes(span))
+    }
+
+    /// Each [`row_mut`](Self::row_mut) of an area.
+    pub(crate) fn rows_mut(&self, level: u32, area: Bounds, layer: u32) -> impl Iterator<Item = &mut [u8]> {
+        self.spans(level, area, layer).map(|span| self.0.memory.bytes_mut(span))
     }
 
     /// Some texels of an image of one sample.
@@ -235,7 +280,7 @@ impl Image {
             return self.0.memory.copy_to(self.span(level, start, 0).start, row);
         }
         for (tile, word, bytes) in self.sample_runs(start, row.len()) {
-            lock(tile).read(format, self.samples(), sample, word, &mut row[bytes]);
+            self.0.sample_tiles.get(tile).read(format, self.samples(), sample, word, &mut row[bytes]);
         }
     }
 
@@ -246,9 +291,7 @@ impl Image {
             return Ok(());
         }
         for (tile, word, bytes) in self.sample_runs(start, row.len()) {
-            let mut tile = lock(tile);
-            tile.expand(self.format(), self.samples())?;
-            tile.write(self.format(), self.samples(), sample, word, &row[bytes]);
+            self.0.sample_tiles.get_mut(tile).write(self.format(), self.samples(), sample, word, &row[bytes]);
         }
         Ok(())
     }
@@ -258,13 +301,13 @@ impl Image {
         &self,
         [left, y, layer]: [u32; 3],
         bytes: usize,
-    ) -> impl Iterator<Item = (&Mutex<SampleTile>, usize, Range<usize>)> {
+    ) -> impl Iterator<Item = (usize, usize, Range<usize>)> {
         let (left, stride) = (left as usize, self.format().stride());
         let right = left + bytes / stride;
         (left / TILE_SIZE..right.div_ceil(TILE_SIZE)).map(move |column| {
             let (from, to) = (left.max(column * TILE_SIZE), right.min((column + 1) * TILE_SIZE));
             let word = y as usize % TILE_SIZE * PITCH + from % TILE_SIZE;
-            let tile = self.sample_tile([column as u32, y >> TILE_BITS], layer);
+            let tile = self.tile_index([column as u32, y >> TILE_BITS], layer);
             (tile, word, (from - left) * stride..(to - left) * stride)
         })
     }
@@ -274,8 +317,8 @@ impl Image {
         (layer as usize * rows + row as usize) * columns + column as usize
     }
 
-    pub(crate) fn sample_tile(&self, tile: [u32; 2], layer: u32) -> &Mutex<SampleTile> {
-        &self.0.sample_tiles[self.tile_index(tile, layer)]
+    pub(crate) fn sample_tile(&self, tile: [u32; 2], layer: u32) -> SampleTileMut<'_> {
+        self.0.sample_tiles.get_mut(self.tile_index(tile, layer))
     }
 
     pub(crate) fn mark(&self, level: u32, tile: [u32; 2]) -> Mark {
@@ -303,6 +346,14 @@ impl Image {
             tile.store(mark.packed(), Relaxed);
         }
         *lock(&self.0.postponed) = Some(drawing);
+    }
+
+    /// `bytes` is the same at each call.
+    pub(crate) fn notes(&self, bytes: usize) -> Result<Arc<Memory>> {
+        if self.0.notes.get().is_none() {
+            let _ = self.0.notes.set(Arc::new(Memory::zeroed(bytes)?));
+        }
+        Ok(self.0.notes.wait().clone())
     }
 
     pub(crate) fn postponed(&self) -> Option<Arc<dyn Postponed>> {
@@ -361,7 +412,7 @@ impl Image {
         let ([width, height, _], side) = (self.shape().size(0), TILE_SIZE as u32);
         let ([columns, rows], at) = ([width, height].map(|size| size.div_ceil(side)), index as u32);
         let [left, bottom, layer] = [at % columns * side, at / columns % rows * side, at / columns / rows];
-        let tile = lock(&self.0.sample_tiles[index]);
+        let tile = self.0.sample_tiles.get(index);
         for sample in 0..self.samples() {
             for (y, start) in (bottom..height.min(bottom + side)).zip((0..).step_by(PITCH)) {
                 let copy = self.row_mut(0, [left, y, layer * self.samples() + sample], side.min(width - left));

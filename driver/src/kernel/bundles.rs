@@ -1,6 +1,7 @@
 //! The fragment kernel's loop over *bundles*, which fill the lanes with the fragments of many small triangles.
 //!
-//! No two fragments of a bundle share a pixel. If the shader takes derivatives, they come as whole quads.
+//! No two fragments of a bundle share a pixel. They come as whole quads only if the shader takes derivatives that a lane
+//! cannot [take alone](lanepipe_ir::passes::derivatives_alone).
 
 use bytemuck::{Pod, Zeroable};
 use lanepipe_runtime::heartbeat;

@@ -12,7 +12,7 @@ use lanepipe_ir::{Axis, Bool, Builder, F32, I32, Place, Pointer, Val, layout};
 use super::options::FragmentOptions;
 use super::pixels::{Address, Coverage, Outputs, Pixels, Tally};
 use super::style::Styling;
-use super::triangle::{Gradient, Setup, Triangle};
+use super::triangle::{Centre, Gradient, Setup, Triangle};
 use crate::interface::{ColorOutput, Import, Interface, Interpolation};
 use crate::window::SAMPLE_BITS;
 
@@ -36,6 +36,14 @@ layout! {
     }
 }
 
+/// Whose pixels a lane's neighbours have.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Lanes {
+    InQuads,
+    /// Any. The module is right only once it has no derivatives.
+    Alone,
+}
+
 /// What a fragment kernel is built from.
 #[derive(Clone, Copy)]
 pub(crate) struct Kernel<'a, 'b> {
@@ -45,7 +53,9 @@ pub(crate) struct Kernel<'a, 'b> {
     shader: Option<&'a Stage<'b>>,
     interface: &'a Interface,
     state: &'a ExtendedState,
-    takes_derivatives: bool,
+    /// Whether a lane runs the shader for the sake of the others of its quad.
+    helps_quads: bool,
+    lanes: Lanes,
 }
 
 impl<'a, 'b> Kernel<'a, 'b> {
@@ -56,10 +66,11 @@ impl<'a, 'b> Kernel<'a, 'b> {
         interface: &'a Interface,
         state: &'a ExtendedState,
         options: FragmentOptions,
+        lanes: Lanes,
     ) -> Self {
         // Sampling without mipmaps takes none, whatever the shader says.
-        let takes_derivatives = b.module().has_derivatives();
-        Kernel { b, job: b.job(), options, shader, interface, state, takes_derivatives }
+        let helps_quads = lanes == Lanes::InQuads && b.module().has_derivatives();
+        Kernel { b, job: b.job(), options, shader, interface, state, helps_quads, lanes }
     }
 
     /// The one at this position in the job.
@@ -84,19 +95,13 @@ impl<'a, 'b> Kernel<'a, 'b> {
     /// The fragments of a triangle at a position in the tile.
     pub(super) fn group(self, triangle: Triangle<'b>, address: Address<'b>, position: [I32<'b>; 2]) -> Group<'a, 'b> {
         let Kernel { b, job, state, options, .. } = self;
-        let ([x, y], [at_origin, per_x, per_y]) = (position.map(I32::to_f32), triangle.planes());
-        let [depth, reciprocal_w, weights_over_w @ ..]: [F32; 4] =
-            from_fn(|i| x.mul_add(per_x[i], y.mul_add(per_y[i], at_origin[i])));
         let beside_first = |word| triangle.record(0).offset(word).load();
         Group {
             kernel: self,
             triangle,
             styling: Styling::load(b, options.style, self.origin(), triangle.is_front_facing(), beside_first),
             pixels: Pixels { outputs: job.at(FragmentJob::outputs()), address, state, options },
-            position,
-            depth,
-            reciprocal_w,
-            weights_over_w,
+            centre: Centre::new(triangle, position),
         }
     }
 }
@@ -107,31 +112,22 @@ pub(super) struct Group<'a, 'b> {
     triangle: Triangle<'b>,
     styling: Styling<'b>,
     pixels: Pixels<'a, 'b>,
-    /// Each lane's pixel within the tile.
-    position: [I32<'b>; 2],
-    depth: F32<'b>,
-    reciprocal_w: F32<'b>,
-    weights_over_w: [F32<'b>; 2],
+    centre: Centre<'b>,
 }
 
 impl<'b> Group<'_, 'b> {
-    /// The perspective-correct weights of the second and the third vertex.
-    fn weights(&self) -> [F32<'b>; 2] {
-        let w = 1.0 / self.reciprocal_w;
-        self.weights_over_w.map(|weight| weight * w)
-    }
-
     /// Those of the `candidates` that no clip distance or stipple removes.
     pub fn keep(&self, candidates: Bool<'b>) -> Bool<'b> {
         let Kernel { interface, options, .. } = self.kernel;
         let words = (interface.record_words..).take(options.clip_distances.into());
-        let distances = words.map(|word| Gradient::new(self.triangle.at_vertices(word)).at(self.weights()));
-        self.styling.keep(distances.fold(candidates, |so_far, distance| distance.ge(0.0) & so_far), self.position)
+        let distances = words.map(|word| Gradient::new(self.triangle.at_vertices(word)).at(self.centre.weights()));
+        self.styling
+            .keep(distances.fold(candidates, |so_far, distance| distance.ge(0.0) & so_far), self.centre.position)
     }
 
     /// Tests, shades and writes the samples that are `covered`.
     pub fn shade(&self, covered: impl Fn(i32) -> Bool<'b>) {
-        let Kernel { b, shader, interface, state, options, takes_derivatives, .. } = self.kernel;
+        let Kernel { b, shader, interface, state, options, helps_quads, .. } = self.kernel;
         let Some(shader) = shader else {
             self.test(None, covered, true);
             return;
@@ -145,7 +141,7 @@ impl<'b> Group<'_, 'b> {
         let alive =
             if tests_first { self.test(None, covered, early) } else { Coverage::new(b, options.samples, covered) };
 
-        let runs = if takes_derivatives { any_in_quad(alive.any()) } else { alive.any() };
+        let runs = if helps_quads { any_in_quad(alive.any()) } else { alive.any() };
         // Only the shader runs under a mask. What follows it chooses its own lanes.
         b.when(runs.in_group(), || {
             if options.counts_lanes {
@@ -163,7 +159,7 @@ impl<'b> Group<'_, 'b> {
             let mut colors: [Option<Color>; COLOR_TARGETS] = from_fn(|target| color(target, &interface.colors[target]));
             let is_fraction = |target: usize| !state.common.targets.colors[target].is_integer();
             for (_, color) in colors.iter_mut().enumerate().filter(|&(target, _)| is_fraction(target)) {
-                if let Some(([.., alpha], share)) = color.as_mut().zip(self.styling.coverage(self.position)) {
+                if let Some(([.., alpha], share)) = color.as_mut().zip(self.styling.coverage(self.centre.position)) {
                     *alpha *= share;
                 }
             }
@@ -215,8 +211,8 @@ impl<'b> Group<'_, 'b> {
     fn test(&self, depth: Option<F32<'b>>, covered: impl Fn(i32) -> Bool<'b>, is_final: bool) -> Coverage<'b> {
         let ([_, [per_x, ..], [per_y, ..]], unit) = (self.triangle.planes(), 1.0 / (1 << SAMPLE_BITS) as f32);
         let at_sample = |offset: [i32; 2]| match offset {
-            [0, 0] => self.depth,
-            [x, y] => self.depth + (per_x * (x as f32 * unit) + per_y * (y as f32 * unit)),
+            [0, 0] => self.centre.depth,
+            [x, y] => self.centre.depth + (per_x * (x as f32 * unit) + per_y * (y as f32 * unit)),
         };
         let depth_at = |offset: [i32; 2]| self.in_depth_range(depth.unwrap_or_else(|| at_sample(offset)));
         self.pixels.test(depth_at, self.triangle.is_front_facing(), covered, is_final)
@@ -242,8 +238,14 @@ impl<'b> Group<'_, 'b> {
 
     fn set_inputs(&self, shader: &Stage<'b>) {
         let Kernel { job, interface, options, .. } = self.kernel;
-        let smooth = self.weights();
-        let in_window = from_fn(|i| self.weights_over_w[i] * self.triangle.w()[i]);
+        let [x, y] = self.centre.position;
+        let centre = if self.kernel.lanes == Lanes::Alone {
+            Centre::new(self.triangle, [x.as_column(), y.as_row()])
+        } else {
+            self.centre
+        };
+        let smooth = centre.weights();
+        let in_window = from_fn(|i| centre.weights_over_w[i] * self.triangle.w()[i]);
         for import in &interface.imports {
             let value = |gradient: Gradient<'b>| match import.interpolation {
                 Interpolation::Flat => gradient.at_first,
@@ -258,10 +260,10 @@ impl<'b> Group<'_, 'b> {
             };
             shader.set_input(&import.name, (0..import.words as usize).map(word).map(Val::from));
         }
-        let [x, y] = from_fn(|axis| self.kernel.origin()[axis] + self.position[axis]);
+        let [x, y] = from_fn(|axis| self.kernel.origin()[axis] + centre.position[axis]);
         let y = if interface.origin_upper_left { job.at(FragmentJob::height()).load() - 1 - y } else { y };
         let [x, y] = [x, y].map(|pixel| pixel.to_f32() + if interface.pixel_center_integer { 0.0 } else { 0.5 });
-        shader.set_input("gl_FragCoord", [x, y, self.depth, self.reciprocal_w].map(Val::from));
+        shader.set_input("gl_FragCoord", [x, y, centre.depth, centre.reciprocal_w].map(Val::from));
         shader.set_input("gl_PointCoord", smooth.map(Val::from));
         shader.set_input("gl_FrontFacing", [self.triangle.is_front_facing().into()]);
         shader.set_input("gl_PrimitiveID", [self.triangle.primitive_id().into()]);

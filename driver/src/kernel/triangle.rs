@@ -50,6 +50,31 @@ impl<'b> Gradient<'b> {
     }
 }
 
+/// A triangle's planes at the centre of a pixel.
+#[derive(Clone, Copy)]
+pub(super) struct Centre<'b> {
+    /// The pixel, within the tile.
+    pub position: [I32<'b>; 2],
+    pub depth: F32<'b>,
+    pub reciprocal_w: F32<'b>,
+    pub weights_over_w: [F32<'b>; 2],
+}
+
+impl<'b> Centre<'b> {
+    pub fn new(triangle: Triangle<'b>, position: [I32<'b>; 2]) -> Self {
+        let ([x, y], [at_origin, per_x, per_y]) = (position.map(I32::to_f32), triangle.planes());
+        let [depth, reciprocal_w, weights_over_w @ ..]: [F32; 4] =
+            from_fn(|i| x.mul_add(per_x[i], y.mul_add(per_y[i], at_origin[i])));
+        Centre { position, depth, reciprocal_w, weights_over_w }
+    }
+
+    /// The perspective-correct weights of the second and the third vertex.
+    pub fn weights(self) -> [F32<'b>; 2] {
+        let w = 1.0 / self.reciprocal_w;
+        self.weights_over_w.map(|weight| weight * w)
+    }
+}
+
 impl<'b> Triangle<'b> {
     /// A word of something whose size is a multiple of four words.
     fn load(self, first: Place<'b, u32>, word: usize) -> I32<'b> {

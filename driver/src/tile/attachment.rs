@@ -1,13 +1,11 @@
 //! One tile of one target, while a thread works on it. Its pixels are copied only if something needs them.
 
-use std::mem::take;
-
 use lanepipe_runtime::Result;
 use lanepipe_runtime::process::lock;
 
 use crate::clear::Fill;
 use crate::framebuffer::Surface;
-use crate::image::{Mark, SampleTile};
+use crate::image::{Mark, SampleTileMut};
 use crate::memory::zeroed;
 use crate::planes::{self, PITCH, Plane, TILE_BITS, Texel};
 use crate::window::Bounds;
@@ -30,7 +28,7 @@ pub(super) struct Attachment<'a> {
     /// The thread's own, which serve an image of one sample.
     spare: &'a mut Vec<Plane>,
     /// Those of a multisampled image, which lends them.
-    lent: Option<Vec<Plane>>,
+    lent: Option<SampleTileMut<'a>>,
     /// What is known of the first word of every pixel.
     mark: Mark,
     is_changed: bool,
@@ -41,31 +39,25 @@ impl<'a> Attachment<'a> {
         let (Surface { image, level, layer, .. }, area) = (surface, tile.intersection(surface.bounds()));
         let mark = image.mark(*level, cell(area));
         let (contents, lent) = if image.samples() > 1 {
-            let SampleTile { uniform, planes } = take(&mut *lock(image.sample_tile(cell(area), *layer)));
-            (uniform.map_or(Contents::Planes, Contents::Uniform), Some(planes))
+            let tile = image.sample_tile(cell(area), *layer);
+            let uniform = *lock(tile.uniform);
+            (uniform.map_or(Contents::Planes, Contents::Uniform), Some(tile))
         } else {
             (if mark.known == u32::MAX { Contents::Uniform([mark.bits, 0, 0, 0]) } else { Contents::Image }, None)
         };
         Attachment { surface, area, contents, spare, lent, mark, is_changed: false }
     }
 
-    /// Where each row starts in the image, and in a plane.
-    fn rows(&self) -> impl Iterator<Item = ([u32; 3], usize)> + use<> {
-        let (Bounds { left, bottom, top, .. }, layer) = (self.area, self.surface.layer);
-        (bottom..=top).map(move |y| [left as u32, y as u32, layer]).zip((0..).step_by(PITCH))
-    }
-
     /// The planes, with the pixels in them. `changed` has the bits of a pixel's first word that may then be written, or
     /// any bit if only its other words may.
     pub fn planes(&mut self, changed: u32) -> Result<&mut [Plane]> {
-        let Surface { image, level, format, .. } = self.surface;
-        let (rows, words) = (self.rows(), format.texel().words());
+        let Surface { image, level, layer, format } = self.surface;
+        let words = format.texel().words();
         match (self.contents, &mut self.lent) {
             (Contents::Planes, _) => {}
             (Contents::Uniform(texel), Some(lent)) => {
-                let mut tile = SampleTile { uniform: Some(texel), planes: take(lent) };
-                tile.expand(*format, image.samples())?;
-                *lent = tile.planes;
+                *lock(lent.uniform) = Some(texel);
+                lent.expand(*format, image.samples());
             }
             (contents, _) => {
                 if self.spare.len() < words {
@@ -76,20 +68,15 @@ impl<'a> Attachment<'a> {
                         plane[..self.area.height() * PITCH].fill(word);
                     }
                 } else {
-                    for (at, start) in rows {
-                        planes::copy_in(
-                            image.row(*level, at, self.area.width() as u32),
-                            format.stride(),
-                            self.spare,
-                            start,
-                        );
+                    for (row, start) in image.rows(*level, self.area, *layer).zip((0..).step_by(PITCH)) {
+                        planes::copy_in(row, format.stride(), self.spare, start);
                     }
                 }
             }
         }
         self.contents = Contents::Planes;
         (self.mark, self.is_changed) = (self.mark.without(changed), self.is_changed || changed != 0);
-        Ok(self.lent.as_mut().unwrap_or(self.spare))
+        Ok(self.lent.as_mut().map_or(self.spare, |lent| lent.planes))
     }
 
     /// Does a clear that overlaps the tile.
@@ -126,16 +113,15 @@ impl Drop for Attachment<'_> {
     fn drop(&mut self) {
         let (Surface { image, level, layer, format }, tile) = (self.surface, cell(self.area));
         let uniform = if let Contents::Uniform(texel) = self.contents { Some(texel) } else { None };
-        if let Some(planes) = self.lent.take() {
-            *lock(image.sample_tile(tile, *layer)) = SampleTile { uniform, planes };
+        if let Some(lent) = &self.lent {
+            *lock(lent.uniform) = uniform;
             return;
         }
         if !self.is_changed || (uniform.is_some() && self.mark == image.mark(*level, tile)) {
             return;
         }
         let stride = format.stride();
-        for (at, start) in self.rows() {
-            let row = image.row_mut(*level, at, self.area.width() as u32);
+        for (row, start) in image.rows_mut(*level, self.area, *layer).zip((0..).step_by(PITCH)) {
             match uniform {
                 Some(texel) => planes::fill(row, stride, texel),
                 None => planes::copy_out(row, stride, self.spare, start),

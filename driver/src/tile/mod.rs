@@ -1,6 +1,7 @@
 //! The second phase of a round: clearing and shading one tile at a time.
 
 mod attachment;
+mod blocks;
 mod bundles;
 mod cover;
 mod lazy;

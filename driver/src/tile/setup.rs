@@ -4,6 +4,7 @@ use std::array;
 
 use crate::geometry::{Mesh, Triangle, Weights};
 use crate::kernel::triangle::Setup;
+use crate::memory::prefetch;
 use crate::pipeline::Pipeline;
 use crate::state::{PolygonMode, PolygonOffset};
 use crate::window::{Bounds, Corner, PIXEL, SAMPLE_BITS, SUBPIXEL_BITS};
@@ -37,13 +38,13 @@ impl SetupRules {
 }
 
 impl Setup {
-    /// Whether all the centres in its bounds are outside one edge.
-    pub(super) fn is_beyond_an_edge(&self) -> bool {
-        let [left, bottom, right, top] = self.bounds;
+    /// False if all the centres of these pixels are outside one edge.
+    #[inline]
+    pub(super) fn may_cover(&self, Bounds { left, bottom, right, top }: Bounds) -> bool {
         let best = |[at_origin, per_x, per_y, _]: [i32; 4]| {
             at_origin + (per_x * left).max(per_x * right) + (per_y * bottom).max(per_y * top)
         };
-        best(self.edges[0]) | best(self.edges[1]) | best(self.edges[2]) < 0
+        best(self.edges[0]) | best(self.edges[1]) | best(self.edges[2]) >= 0
     }
 }
 
@@ -51,7 +52,6 @@ impl Setup {
 #[derive(Default)]
 pub(super) struct Setups {
     pub records: Vec<Setup>,
-    corners: Vec<[Corner; 3]>,
 }
 
 impl Setups {
@@ -59,12 +59,19 @@ impl Setups {
     #[inline(never)]
     pub fn fill(&mut self, mesh: &Mesh, positions: &[u32], tile: Bounds, rules: SetupRules) {
         let triangles = positions.iter().map(|&position| &mesh.triangles[position as usize]);
-        // In a short loop of their own, the cache misses of many triangles overlap.
-        self.corners.clear();
-        self.corners.extend(triangles.clone().map(|triangle| mesh.corners(triangle.corners)));
+        // The mesh has left the nearer caches by now. In short loops of their own, the misses of many triangles overlap.
+        for triangle in triangles.clone() {
+            prefetch(&triangle.corners);
+            prefetch(&triangle.bounds.top);
+        }
+        for triangle in triangles.clone() {
+            triangle.corners.iter().for_each(|&corner| prefetch(&mesh.vertices[corner as usize]));
+            prefetch(&mesh.vertices[triangle.vertices[0] as usize]);
+        }
         self.records.clear();
-        for (triangle, corners) in triangles.zip(&self.corners) {
-            set_up(triangle, corners, &mesh.weights[triangle.weights as usize], tile, rules, &mut self.records);
+        for triangle in triangles {
+            let (corners, weights) = (mesh.corners(triangle.corners), &mesh.weights[triangle.weights as usize]);
+            set_up(triangle, &corners, weights, tile, rules, &mut self.records);
         }
     }
 }

@@ -15,11 +15,11 @@ use crate::framebuffer::{Framebuffer, TARGETS};
 use crate::geometry::{Batch, Binned, Mesh, Recorded};
 use crate::grouping::{Grouping, Pixels};
 use crate::image::{Image, Postponed};
-use crate::kernel::fragment::FragmentJob;
+use crate::kernel::fragment::{FragmentJob, Lanes};
 use crate::kernel::pixels::{GROUP, Outputs, Tally};
 use crate::pipeline::Pipeline;
 use crate::planes::Plane;
-use crate::program::Request;
+use crate::program::{Habits, Request};
 use crate::window::Bounds;
 
 /// A pipeline's fragment kernels, and the state that they read.
@@ -39,23 +39,28 @@ impl FragmentStage {
         probed: Option<&[(Image, Arc<dyn Postponed>)]>,
     ) -> Result<Vec<Option<Self>>> {
         let bind = |(pipeline, pixels): (&&Pipeline, &Pixels)| match probed {
-            _ if *pixels == Pixels::default() => None,
+            _ if pixels.all() == 0 => None,
             Some(probed) => pipeline.probe_state(probed),
-            None => Some(pipeline.fragment_state(pixels.iter().sum())),
+            None => Some(pipeline.fragment_state(pixels.all())),
         };
         let states: Vec<_> = pipelines.iter().zip(pixels).map(bind).collect();
         let mut requests = Vec::new();
         for ((pipeline, pixels), bound) in pipelines.iter().zip(pixels).zip(&states) {
             let Some(bound) = bound else { continue };
-            let groupings = Grouping::ALL.into_iter().filter(|&grouping| pixels[grouping as usize] > 0);
-            requests.extend(groupings.map(|grouping| pipeline.fragment_request(bound, grouping)));
+            let groupings = Grouping::ALL.into_iter().filter(|&grouping| pixels.by_grouping[grouping as usize] > 0);
+            requests.extend(groupings.map(|grouping| pipeline.fragment_request(bound, grouping, pixels.are_flat())));
         }
         let mut kernels = Request::fulfil(runtime, &requests)?.into_iter();
         let mut stage = |bound, pixels: Pixels| FragmentStage {
             bound,
-            kernels: pixels.map(|pixels| if pixels > 0 { kernels.next() } else { None }),
+            kernels: pixels.by_grouping.map(|pixels| if pixels > 0 { kernels.next() } else { None }),
         };
         Ok(states.into_iter().zip(pixels).map(|(bound, &pixels)| Some(stage(bound?, pixels))).collect())
+    }
+
+    /// See [`Habits::is_steered`].
+    pub fn is_steered(&self) -> bool {
+        self.kernels.iter().flatten().any(|kernel| Habits::of(kernel).is_steered)
     }
 
     pub(super) fn kernel(&self, grouping: Grouping) -> &Kernel {
@@ -135,9 +140,9 @@ impl<'a> Tile<'a> {
             while !left.is_empty() {
                 let records = left;
                 let (taken, count) = match grouping {
-                    Grouping::Bundles => {
-                        span("bundling", || self.bundler.fill(left, options, kernel.takes_derivatives()))
-                    }
+                    Grouping::Bundles => span("bundling", || {
+                        self.bundler.fill(left, options, Habits::of(kernel).lanes == Lanes::InQuads)
+                    }),
                     _ => (left.len(), left.len()),
                 };
                 left = &left[taken..];

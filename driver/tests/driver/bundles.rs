@@ -15,11 +15,16 @@ const VERTEX: &str = "in vec4 position; out vec3 place; noperspective out float 
         gl_Position = position * (1.5 + position.z);
     }";
 const INPUTS: &str = "in vec3 place; noperspective in float even; flat in float side; out vec4 color;";
-const SHADERS: [&str; 4] = [
+const SHADERS: [&str; 8] = [
     "color = vec4(fract(place * 9.0), 1);",
     "color = vec4(even, side, gl_FrontFacing, 0.4) + float(gl_PrimitiveID % 7) / 7.0; gl_FragDepth = fract(even * 5.0);",
     "color = vec4(abs(dFdx(place.z)) * 9.0, abs(dFdy(place.z)) * 9.0, gl_FragCoord.z, 0.6);",
     "if (fract(place.x * 40.0) < 0.3) discard; color = vec4(fwidth(even) * 30.0, side, gl_FragCoord.x / 150.0, 0.5);",
+    // These derivatives need the neighbours' lanes.
+    "color = vec4(0.5); if (fract(place.x * 40.0) < 0.6) color.r = abs(dFdy(place.z)) * 9.0;",
+    "color = vec4(0.5); if (fract(place.y * 30.0) < 0.3) return; color.g = fwidth(place.z) * 9.0;",
+    "color = vec4(abs(dFdx(dFdy(place.x * place.z))) * 900.0, fract(dFdx(sin(fwidth(place.z) * 900.0))), 0, 0.7);",
+    "color = vec4(0.5); for (int i = 0; i < 99; i++) { color.b += fwidth(place.z); if (i > int(even * 90.0) % 3) break; }",
 ];
 
 /// Heaps of specks, slivers and small triangles, so that many meet in a pixel.
@@ -73,8 +78,8 @@ const NEEDLE: [[f32; 3]; 3] = {
 #[test]
 fn bundles_draw_what_blocks_do() {
     let devices = [3, 8, 32].map(|threads| device(Backend::Cranelift, threads));
-    for seed in 0..24 {
-        let device = &devices[seed as usize / 8];
+    for seed in 0..48 {
+        let device = &devices[seed as usize / 16];
         let (in_bundles, in_blocks) = (drawn(device, seed, 0), drawn(device, seed, 100));
         assert!(in_bundles.2 > 500, "seed {seed} draws too little");
         assert!(in_bundles == in_blocks, "seed {seed}");
@@ -86,7 +91,7 @@ fn bundles_suit_groups_of_any_size() {
     let sized = |backend, lanes| Device::new(Options { backend, lanes, ..Options::default() }).unwrap();
     let mut devices = vec![sized(Backend::Interpreter, None), sized(Backend::Cranelift, Some(8))];
     devices.push(sized(if cfg!(feature = "llvm") { Backend::Llvm } else { Backend::Cranelift }, Some(64)));
-    for (device, seed) in devices.iter().zip([7, 10, 6]) {
+    for (device, seed) in devices.iter().zip([7, 13, 15]) {
         assert!(drawn(device, seed, 0) == drawn(&DEVICE, seed, 0), "seed {seed}");
     }
 }

@@ -24,7 +24,8 @@ impl Layout {
         if matches!(format, Format::Rgba8 | Format::Rgb8) && self.masks[..3] == [0xff0000, 0xff00, 0xff] {
             let opaque = if format == Format::Rgb8 { 0xff000000 } else { 0 };
             for (texel, pixel) in row.as_chunks().0.iter().zip(pixels.as_chunks_mut().0) {
-                *pixel = (u32::from_be_bytes(*texel).rotate_right(8) | opaque).to_le_bytes();
+                let word = u32::from_le_bytes(*texel);
+                *pixel = (word & 0xff00_ff00 | (word & 0xff) << 16 | word >> 16 & 0xff | opaque).to_le_bytes();
             }
             return;
         }

@@ -197,6 +197,7 @@ methods! { F32, this:
     ge(other) -> Bool = FLe(other, this);
     to_i32() -> I32 = FloatToInt(this);
     to_bits() -> I32 = ToBits(this);
+    to_half() -> I32 = ToHalf(this);
 }
 
 methods! { I32, this:
@@ -226,6 +227,9 @@ methods! { I32, this:
     to_f32() -> F32 = IntToFloat(this);
     unsigned_to_f32() -> F32 = UintToFloat(this);
     bits_to_f32() -> F32 = FromBits(this);
+    half_to_f32() -> F32 = FromHalf(this);
+    as_column() -> I32 = Column(this);
+    as_row() -> I32 = Row(this);
 }
 
 impl<'b> F32<'b> {

@@ -164,6 +164,11 @@ impl<'b, T> Place<'b, Pointer<T>> {
 }
 
 impl<'b> Place<'b, u32> {
+    /// See [`Expr::LoadNear`].
+    pub fn load_near(self) -> I32<'b> {
+        self.0.fetch(Expr::LoadNear).i32()
+    }
+
     /// See [`Expr::LoadWord`]. The run starts at this place.
     pub fn load_word(self, run: Run) -> I32<'b> {
         self.0.fetch(|access| Expr::LoadWord(access, run)).i32()

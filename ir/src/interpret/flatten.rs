@@ -201,7 +201,9 @@ impl Flattener<'_> {
                 let size = layouts.size(shape, PointerWidth::HOST);
                 Step::Element { to, base: self.slot(base), index: self.slot(index), size }
             }
-            Expr::Load(access) | Expr::Read(access) => Step::Read { to, from: self.address(access, None) },
+            Expr::Load(access) | Expr::LoadNear(access) | Expr::Read(access) => {
+                Step::Read { to, from: self.address(access, None) }
+            }
             Expr::LoadWord(access, run) => {
                 self.push(Step::Field { to, base: self.slot(access.base), offset: 4 * u32::from(run.part) });
                 Step::Read { to, from: Box::new(Address { base: to, ..*self.address(access, None) }) }

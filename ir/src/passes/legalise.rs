@@ -9,6 +9,13 @@ const SIGN: u32 = 1 << 31;
 const WHOLE: u32 = 8_388_608.0_f32.to_bits();
 const ONE: u32 = 1.0_f32.to_bits();
 
+/// The difference between the exponent biases of a float and a half, in a float's exponent field.
+const HALF_REBIAS: u32 = (127 - 15) << 23;
+const HALF_SIGN: u32 = 0x8000;
+const HALF_INFINITY: u32 = 0x7c00;
+const HALF_NAN: u32 = 0x7e00;
+const HALF_SMALLEST_NORMAL: u32 = 0x400;
+
 /// Emits `op` in a way that keeps the promises of [`Form::Registers`](crate::Form).
 pub(super) fn legal_op(out: &mut Optimiser, machine: &Machine, op: Op, operands: &[Value]) -> Value {
     match (op, operands) {
@@ -20,6 +27,9 @@ pub(super) fn legal_op(out: &mut Optimiser, machine: &Machine, op: Op, operands:
         (Op::FMinNum, &[a, b]) => unless_nan(out, Op::FMin, a, b),
         (Op::FMaxNum, &[a, b]) => unless_nan(out, Op::FMax, a, b),
         (Op::Floor | Op::Ceil | Op::Trunc | Op::RoundEven, &[value]) if !machine.has_rounding => round(out, op, value),
+        (Op::FromHalf, &[half]) if !machine.has_halves => from_half(out, half),
+        (Op::ToHalf, &[value]) if !machine.has_halves => to_half(out, value),
+        (Op::Column | Op::Row, &[place]) => place,
         _ => out.op(op, operands),
     }
 }
@@ -77,4 +87,42 @@ fn with_sign_of(out: &mut Optimiser, value: Value, source: Value) -> Value {
     let sign = out.op_with(Op::IAnd, source, SIGN);
     let signed = out.op(Op::IOr, &[value, sign]);
     out.op(Op::FromBits, &[signed])
+}
+
+fn from_half(out: &mut Optimiser, half: Value) -> Value {
+    let (ty, magnitude) = (out.ty(half), out.op_with(Op::IAnd, half, HALF_SIGN - 1));
+    let [is_finite, is_denormal] =
+        [HALF_INFINITY, HALF_SMALLEST_NORMAL].map(|limit| out.op_with(Op::SLt, magnitude, limit));
+    let [once, twice] = [HALF_REBIAS, 2 * HALF_REBIAS].map(|bits| out.constant(ty, bits));
+    let (rebias, widened) = (out.select(is_finite, once, twice), out.op_with(Op::Shl, magnitude, 13));
+    let normal = out.op(Op::IAdd, &[widened, rebias]);
+    let steps = out.op(Op::IntToFloat, &[magnitude]);
+    let denormal = out.op_with(Op::FMul, steps, (1.0 / 16_777_216.0_f32).to_bits());
+    let denormal = out.op(Op::ToBits, &[denormal]);
+    let (unsigned, sign) = (out.select(is_denormal, denormal, normal), out.op_with(Op::IAnd, half, HALF_SIGN));
+    let sign = out.op_with(Op::Shl, sign, 16);
+    let bits = out.op(Op::IOr, &[unsigned, sign]);
+    out.op(Op::FromBits, &[bits])
+}
+
+fn to_half(out: &mut Optimiser, value: Value) -> Value {
+    let magnitude = out.op(Op::FAbs, &[value]);
+    let [signed, bits] = [value, magnitude].map(|float| out.op(Op::ToBits, &[float]));
+    let kept = out.op_with(Op::SShr, bits, 13);
+    let (is_odd, rebiased) =
+        (out.op_with(Op::IAnd, kept, 1), out.op_with(Op::IAdd, bits, 0xfff_u32.wrapping_sub(HALF_REBIAS)));
+    let rounded = out.op(Op::IAdd, &[rebiased, is_odd]);
+    let normal = out.op_with(Op::SShr, rounded, 13);
+    let normal = out.op_with(Op::SMin, normal, HALF_INFINITY);
+    // Floats from 0.5 up are 2^-24 apart, as denormal halves are.
+    let raised = out.op_with(Op::FAdd, magnitude, 0.5_f32.to_bits());
+    let raised = out.op(Op::ToBits, &[raised]);
+    let (denormal, is_denormal) =
+        (out.op_with(Op::IAnd, raised, 0x7ff), out.op_with(Op::SLt, normal, HALF_SMALLEST_NORMAL));
+    let (unsigned, sign) = (out.select(is_denormal, denormal, normal), out.op_with(Op::UShr, signed, 16));
+    let sign = out.op_with(Op::IAnd, sign, HALF_SIGN);
+    let (half, is_number) = (out.op(Op::IOr, &[unsigned, sign]), out.op(Op::FEq, &[value, value]));
+    let ty = out.ty(half);
+    let nan = out.constant(ty, HALF_NAN);
+    out.select(is_number, half, nan)
 }

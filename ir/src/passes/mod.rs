@@ -5,6 +5,8 @@
 mod algebra;
 mod analysis;
 mod dead;
+mod derivatives;
+mod fractions;
 mod globals;
 mod inline;
 mod lanes;
@@ -36,10 +38,12 @@ pub use promote::{expand_small_arrays, promote};
 pub use simplify::{simplify, unroll};
 pub use split::split;
 
-use crate::{Module, Target};
+use crate::{Level, Module, Target};
 
 /// The operations in a piece of a giant function. Beyond it LLVM's time for each rises, and frames gain 3% at most.
 const PIECE_SIZE: u32 = 500;
+
+const INLINE_BUDGET: u32 = 1500;
 
 /// What the code is for: the facts of the CPU that the passes need, and how much code the back end can afford.
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +54,8 @@ pub struct Machine {
     pub registers: u32,
     /// Whether `floor` and its kin are instructions.
     pub has_rounding: bool,
+    /// The same for conversions to and from halves.
+    pub has_halves: bool,
     /// The lanes in a group, a power of two from 4 to 64, unless the passes are to choose.
     pub lanes: Option<u32>,
     /// The most lanes that the passes may choose.
@@ -67,16 +73,23 @@ impl Machine {
             register_lanes: target.register_lanes(),
             registers: target.registers(),
             has_rounding: target.has_rounding(),
+            has_halves: matches!(target.level(), Level::Avx2 | Level::Avx512),
             lanes: None,
             most_lanes: 64,
-            inline_budget: 1500,
+            inline_budget: INLINE_BUDGET,
             unroll_budget: 100,
         }
     }
 
     /// For the soonest code on `target`, in 128-bit registers.
     pub fn soonest(target: &Target) -> Self {
-        Machine { register_lanes: 4, inline_budget: 0, unroll_budget: 30, ..Machine::fastest(target) }
+        Machine {
+            register_lanes: 4,
+            has_halves: false,
+            inline_budget: 0,
+            unroll_budget: 30,
+            ..Machine::fastest(target)
+        }
     }
 }
 
@@ -129,14 +142,25 @@ fn check(module: &Module, stage: &str) {
     }
 }
 
-/// The passes that keep a module in scalar form.
-pub fn optimise(module: &mut Module, machine: &Machine) {
+/// The same module without derivatives, if each lane can work out its neighbours' values from its own column and row.
+pub fn derivatives_alone(mut module: Module) -> Option<Module> {
+    expose_values(&mut module, INLINE_BUDGET);
+    derivatives::localise(&mut module).then_some(module)
+}
+
+/// Turns calls and variables into plain values, as far as that goes, and drops those that are unused.
+pub fn expose_values(module: &mut Module, inline_budget: u32) {
     promote(module);
-    inline(module, machine.inline_budget);
+    inline(module, inline_budget);
     pass_globals(module);
     promote(module);
     simplify(module);
     remove_dead_code(module);
+}
+
+/// The passes that keep a module in scalar form.
+pub fn optimise(module: &mut Module, machine: &Machine) {
+    expose_values(module, machine.inline_budget);
     unroll(module, machine.unroll_budget);
     if expand_small_arrays(module) | promote(module) {
         simplify(module);

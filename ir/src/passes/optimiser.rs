@@ -226,7 +226,7 @@ impl<'m> Optimiser<'m> {
             && arms.iter().flat_map(|arm| &arm.stmts).all(|stmt| match *stmt {
                 Stmt::Let(value)
                     if self.expr(value).is_pure()
-                        && !matches!(self.expr(value), Expr::Load(_) | Expr::LoadWord(..)) =>
+                        && !matches!(self.expr(value), Expr::Load(_) | Expr::LoadNear(_) | Expr::LoadWord(..)) =>
                 {
                     time += cost::time(&self.expr(value));
                     time <= FLATTENED_TIME

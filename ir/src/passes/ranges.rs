@@ -29,6 +29,12 @@ pub(super) fn simpler(out: &mut Optimiser, expr: Expr) -> Option<Value> {
     }
 }
 
+/// The most that an integer can be, if it is sure not to be negative.
+pub(super) fn natural_limit(function: &Function, value: Value) -> Option<i64> {
+    let (low, high) = range(function, value, DEPTH);
+    (low >= 0).then_some(high)
+}
+
 /// It follows from operations alone and not from control flow, so it holds in inactive lanes too.
 fn range(function: &Function, value: Value, depth: u32) -> Range {
     let of = |operand| range(function, operand, depth - 1);

@@ -297,6 +297,7 @@ impl<'a> Parser<'a> {
                 Expr::Element { base: self.value()?, shape: self.after(",", Self::shape)?, index: self.next_value()? }
             }
             () if self.tokens.eat("load") => Expr::Load(self.access()?),
+            () if self.tokens.eat("loadnear") => Expr::LoadNear(self.access()?),
             () if self.tokens.eat("loadword") => Expr::LoadWord(self.access()?, self.after(",", Self::run)?),
             () if self.tokens.eat("loadruns") => Expr::LoadRuns(self.access()?, self.after(",", Self::run)?),
             () if self.tokens.eat("unzip") => {

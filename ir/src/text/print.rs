@@ -200,6 +200,7 @@ impl Printer<'_> {
                 format!("element {}, {}, {}", self.value(base), shape(self.module, id), self.value(index))
             }
             Expr::Load(access) => format!("load {}", self.access(access)),
+            Expr::LoadNear(access) => format!("loadnear {}", self.access(access)),
             Expr::LoadWord(access, run) => format!("loadword {}, {} of {}", self.access(access), run.part, run.len),
             Expr::LoadRuns(access, run) => format!("loadruns {}, {} of {}", self.access(access), run.part, run.len),
             Expr::Unzip(side, a, b) => format!("unzip {} {}", word(SIDES, side), self.values(&[a, b])),

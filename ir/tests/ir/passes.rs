@@ -13,6 +13,7 @@ fn run_pass(name: &str, module: &mut Module) {
     let machine = |cpu| Machine::fastest(&Target::new(Some("x86_64"), Some(cpu)).unwrap());
     match name {
         "dead" => passes::remove_dead_code(module),
+        "derivatives" => *module = passes::derivatives_alone(module.clone()).unwrap(),
         "expand" => assert!(passes::expand_small_arrays(module)),
         "globals" => passes::pass_globals(module),
         "hoist" => passes::hoist_invariants(module),

@@ -59,7 +59,9 @@ impl<'m> Masker<'_, 'm> {
             *time += match *stmt {
                 Stmt::Let(value) => match self.source[value].expr {
                     Expr::Read(_) | Expr::ReadBlock(..) => return true,
-                    Expr::Load(_) | Expr::LoadWord(..) | Expr::Get(..) if self.varies(value) => GATHER_TIME,
+                    Expr::Load(_) | Expr::LoadNear(_) | Expr::LoadWord(..) | Expr::Get(..) if self.varies(value) => {
+                        GATHER_TIME
+                    }
                     expr => cost::time(&expr),
                 },
                 Stmt::If { .. } | Stmt::Scope { .. } | Stmt::Set { .. } => 2,
