@@ -24,7 +24,7 @@ layout! {
         live sample_mask: u32,
         /// Whether a row of pixels probably reads along a row of texels, as when one picture is copied to another. It
         /// changes no result. Each texture then has [`NEAR`](lanepipe_ir::Expr::NEAR) words to spare at its end.
-        fixed is_flat: u16,
+        fixed is_affine: u16,
         /// Aligns the next field, which is packed.
         live padding: u16,
         /// The part that objects have too. Its `samplers` and `blend` are unused.
@@ -68,7 +68,7 @@ impl Default for ExtendedState {
             blends: Default::default(),
             polygon_stipple: [0; 32],
             sample_mask: 0,
-            is_flat: 0,
+            is_affine: 0,
             padding: 0,
             common: State::default(),
         }

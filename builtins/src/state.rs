@@ -3,7 +3,7 @@
 //! The JIT takes `fixed` fields as constants, and ahead-of-time code reads them as it runs. Choices are OpenGL's
 //! [enums](crate::gl), and flags are zero for no. Each `Default` is OpenGL's initial state.
 
-use lanepipe_ir::{Pointer, layout};
+use lanepipe_ir::{Expr, Pointer, layout};
 
 use crate::format::TexelFormat;
 use crate::gl;
@@ -231,9 +231,9 @@ impl SamplerState {
 /// A unit without a texture: one texel that samples as opaque black.
 impl Default for SamplerState {
     fn default() -> Self {
-        static BLANK: u32 = 0;
+        static BLANK: [u32; Expr::NEAR] = [0; _];
         SamplerState {
-            texels: Pointer::new(&BLANK),
+            texels: Pointer::new(BLANK.as_ptr()),
             footprints: Pointer::default(),
             texel_count: 1,
             row_pitch: 0,

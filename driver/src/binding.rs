@@ -130,12 +130,13 @@ impl BoundState {
     /// Binds each unit's texture, for shading about so many `pixels`.
     pub fn new(textures: &[Option<Binding>], pixels: u32) -> Self {
         textures.iter().flatten().for_each(|binding| binding.image.catch_up());
-        Self::as_they_are(textures, pixels)
+        Self::as_they_are(textures, pixels, Box::default())
     }
 
-    /// The same, for a caller that sees to any postponed drawing of the texels that will be read.
-    pub(crate) fn as_they_are(textures: &[Option<Binding>], pixels: u32) -> Self {
-        let (mut state, mut held) = (Box::<ExtendedState>::default(), Vec::new());
+    /// The same, for a caller that sees to any postponed drawing of the texels that will be read. No unit of
+    /// `state` is bound yet.
+    pub(crate) fn as_they_are(textures: &[Option<Binding>], pixels: u32, mut state: Box<ExtendedState>) -> Self {
+        let mut held = Vec::new();
         for (index, binding) in textures.iter().enumerate() {
             let Some((common, extended, footprints)) = binding.as_ref().map(|binding| binding.unit(pixels)) else {
                 continue;
@@ -144,6 +145,13 @@ impl BoundState {
             held.extend(footprints);
         }
         BoundState { state, units: textures.len(), _footprints: held }
+    }
+
+    /// Its state, with no unit bound.
+    pub(crate) fn unbind(mut self) -> Box<ExtendedState> {
+        self.state.samplers[..self.units].fill(SamplerState::default());
+        self.state.units[..self.units].fill(ExtendedUnit::default());
+        self.state
     }
 
     /// The fixed fields of those units.

@@ -86,7 +86,7 @@ impl Blit {
         pool.share((columns.len() * rows.len()).div_ceil(PIXELS_PER_THREAD), bands.len(), |bands_left| {
             let mut copier = RowCopier::new(self, &columns);
             for &row in bands_left.flat_map(|band| bands[band]) {
-                each.iter().try_for_each(|&sample| copier.copy(row, sample))?;
+                each.iter().for_each(|&sample| copier.copy(row, sample));
             }
             Ok(())
         })
@@ -126,7 +126,7 @@ impl<'a> RowCopier<'a> {
             && (parts.stencil || !format.has_stencil())
     }
 
-    fn copy(&mut self, row: Tap, sample: Option<u32>) -> Result<()> {
+    fn copy(&mut self, row: Tap, sample: Option<u32>) {
         let Blit { from, to, .. } = self.blit;
         let start = [self.columns[0].to, row.to, to.layer];
         let moves_bits = self.moves_bits && row.weight == 0.0;
@@ -136,8 +136,7 @@ impl<'a> RowCopier<'a> {
         };
         let in_place = (to.image.samples() == 1).then(|| to.image.row_mut(to.level, start, self.columns.len() as u32));
         if is_verbatim && let Some(result) = in_place {
-            read(row.from[0], result);
-            return Ok(());
+            return read(row.from[0], result);
         }
         for (source, y) in self.sources.iter_mut().zip(row.from).take(1 + usize::from(row.weight != 0.0)) {
             read(y, source);
@@ -153,7 +152,9 @@ impl<'a> RowCopier<'a> {
             self.convert(row.weight, result)
         }
         self.result = own;
-        if is_in_place { Ok(()) } else { to.image.write_row(to.level, start, sample, &self.result) }
+        if !is_in_place {
+            to.image.write_row(to.level, start, sample, &self.result);
+        }
     }
 
     fn move_bits(&self, result: &mut [u8]) {
@@ -180,7 +181,8 @@ impl<'a> RowCopier<'a> {
         // The common pairs each get a copy of the loop, with their codecs folded into it.
         match (self.blit.from.format, self.blit.to.format) {
             (Rgba8, Rgba8) => self.convert_between(Rgba8, Rgba8, row_weight, result),
-            (Rgba8 | Rgb8, Rgb8) => self.convert_between(Rgb8, Rgb8, row_weight, result),
+            (Rgb8, Rgb8) => self.convert_between(Rgb8, Rgb8, row_weight, result),
+            (Rgba8, Rgb8) => self.convert_between(Rgba8, Rgb8, row_weight, result),
             (Rgb8, Rgba8) => self.convert_between(Rgb8, Rgba8, row_weight, result),
             (from, to) => self.convert_between(from, to, row_weight, result),
         }

@@ -16,19 +16,19 @@ pub(crate) enum Grouping {
 
 /// The sums of the boxes around a pipeline's triangles.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Pixels {
+pub(crate) struct Workload {
     pub by_grouping: [usize; Grouping::ALL.len()],
     /// Of those that seem to be without perspective.
-    pub flat: usize,
+    pub affine: usize,
 }
 
-impl Pixels {
+impl Workload {
     pub fn all(self) -> usize {
         self.by_grouping.iter().sum()
     }
 
-    pub fn are_flat(self) -> bool {
-        2 * self.flat > self.all()
+    pub fn is_affine(self) -> bool {
+        2 * self.affine > self.all()
     }
 }
 

@@ -25,10 +25,6 @@ pub(crate) fn prefetch<T>(value: &T) {
     let _ = value;
 }
 
-/// A tile touches a small page for each of its rows, and in a virtual machine finding those takes longer than copying
-/// the pixels. So an allocation of at least one large page asks for such pages, and is padded to whole ones.
-const LARGE_PAGE: usize = 2 << 20;
-
 /// An allocation of whole words that any holder may write.
 ///
 /// Nothing here orders the accesses. A queue orders its own, tiles are disjoint, and the Rust API writes only what it
@@ -53,17 +49,9 @@ impl Memory {
     /// It pads, because an allocator that is asked for this alignment writes the zeros at once, and because generated
     /// code may load a few words past the last.
     pub fn zeroed(bytes: usize) -> Result<Self> {
-        let (len, alignment) = (bytes.div_ceil(4), if bytes < LARGE_PAGE { Self::ALIGNMENT } else { LARGE_PAGE });
-        let padded = (len + Expr::NEAR).next_multiple_of(alignment / 4);
-        let allocation = NonNull::from(Box::leak(zeroed(padded + alignment / 4)?.into_boxed_slice()));
-        let first = allocation.as_ptr().cast::<u32>().map_addr(|address| address.next_multiple_of(alignment));
-        #[cfg(target_os = "linux")]
-        if alignment == LARGE_PAGE {
-            // A last page that is less than half used stays small. A refusal is harmless.
-            let advised = (bytes + LARGE_PAGE / 2) / LARGE_PAGE * LARGE_PAGE;
-            // SAFETY: the pages are within the allocation, and the advice does not change what they hold.
-            unsafe { libc::madvise(first.cast(), advised, libc::MADV_HUGEPAGE) };
-        }
+        let len = bytes.div_ceil(4);
+        let allocation = NonNull::from(Box::leak(zeroed(len + Self::ALIGNMENT / 4 + Expr::NEAR)?.into_boxed_slice()));
+        let first = allocation.as_ptr().cast::<u32>().map_addr(|address| address.next_multiple_of(Self::ALIGNMENT));
         Ok(Memory { allocation, words: std::ptr::slice_from_raw_parts_mut(first, len) })
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use lanepipe_builtins::extended::EXTENDED_UNITS;
+use lanepipe_builtins::extended::{EXTENDED_UNITS, ExtendedState};
 use lanepipe_builtins::format::TexelFormat;
 use lanepipe_builtins::gl;
 use lanepipe_builtins::state::COLOR_TARGETS;
@@ -16,6 +16,7 @@ use crate::framebuffer::{DEPTH_STENCIL, Framebuffer};
 use crate::grouping::Grouping;
 use crate::image::{Encoding, Format, Image, Postponed};
 use crate::kernel::options::FragmentOptions;
+use crate::planes::Texel;
 use crate::program::{Entry, Program, Request};
 use crate::state::{PolygonMode, State};
 use crate::style::StyleOptions;
@@ -77,14 +78,12 @@ impl Pipeline {
         })
     }
 
-    /// The bits of the first word of a target's pixels that it may write. Some are set if it writes any word.
-    pub(crate) fn changed_bits(&self, target: usize) -> u32 {
+    /// The bits of a target's pixels that it may write.
+    pub(crate) fn changed_bits(&self, target: usize) -> Texel {
         match &self.framebuffer.depth_stencil {
-            _ if !self.options.writes(target) => 0,
-            Some(surface) if target == DEPTH_STENCIL && self.state.stencil.enabled == 0 => {
-                surface.format.bits_of(1, 0)[0]
-            }
-            _ => u32::MAX,
+            _ if !self.options.writes(target) => [0; 4],
+            Some(surface) if target == DEPTH_STENCIL && self.state.stencil.enabled == 0 => surface.format.bits_of(1, 0),
+            _ => [u32::MAX; 4],
         }
     }
 
@@ -140,9 +139,11 @@ impl Pipeline {
         })
     }
 
-    /// The state that its fragment kernels read, for shading about so many pixels.
-    pub(crate) fn fragment_state(&self, pixels: usize) -> BoundState {
-        let mut bound = BoundState::as_they_are(&self.textures, pixels.try_into().unwrap_or(u32::MAX));
+    /// The state that its fragment kernels read, for shading about so many pixels. A `spare` one, which an earlier call
+    /// gave and which is unbound, saves writing all the units that are unused.
+    pub(crate) fn fragment_state(&self, pixels: usize, spare: Option<Box<ExtendedState>>) -> BoundState {
+        let mut bound =
+            BoundState::as_they_are(&self.textures, pixels.try_into().unwrap_or(u32::MAX), spare.unwrap_or_default());
         let State { depth_range, alpha_test, stencil, depth, logic_op, masks, blends, sample_mask, .. } = self.state;
         (bound.state.blends, bound.state.sample_mask) = (blends, sample_mask);
         bound.state.polygon_stipple = self.state.style.polygon_stipple.unwrap_or_default();
@@ -155,8 +156,10 @@ impl Pipeline {
 
     /// The state of its probe, which notes what it reads of these images, if it reads any.
     pub(crate) fn probe_state(&self, probed: &[(Image, Arc<dyn Postponed>)]) -> Option<BoundState> {
-        let mut bound =
-            self.images().any(|own| probed.iter().any(|(image, _)| image == own)).then(|| self.fragment_state(0))?;
+        let mut bound = self
+            .images()
+            .any(|own| probed.iter().any(|(image, _)| image == own))
+            .then(|| self.fragment_state(0, None))?;
         for (unit, binding) in bound.state.units.iter_mut().zip(&self.textures) {
             if let Some((_, drawing)) =
                 probed.iter().find(|(image, _)| binding.as_ref().is_some_and(|own| own.image == *image))
@@ -172,13 +175,13 @@ impl Pipeline {
         &'a self,
         bound: &'a BoundState,
         grouping: Grouping,
-        is_flat: bool,
+        is_affine: bool,
     ) -> Request<'a> {
         let is_probe = bound.state.units[..self.textures.len()].iter().any(|unit| unit.is_probed != 0);
         let probing = FragmentOptions { used_targets: 0, written_targets: 0, counts_samples: false, ..self.options };
         let mut options = if is_probe { probing } else { self.options };
         options.takes_bundles = grouping == Grouping::Bundles;
-        options.is_flat = is_flat && !options.takes_bundles && !is_probe && self.images().next().is_some();
+        options.is_affine = is_affine && !options.takes_bundles && !is_probe && self.images().next().is_some();
         let (mut key, common) = (bound.key(), &bound.state.common);
         let tests: [&dyn Fixed; 5] =
             [&common.alpha_test, &common.stencil, &common.depth, &common.logic_op, &common.masks];
@@ -254,7 +257,7 @@ fn fragment_options(program: &Program, state: &State, framebuffer: &Framebuffer)
         used_targets: colors | u16::from(tests) << DEPTH_STENCIL,
         written_targets: colors | u16::from(updates) << DEPTH_STENCIL,
         takes_bundles: false,
-        is_flat: false,
+        is_affine: false,
         clip_distances: interface.clip_planes(state.clip_enabled).count() as u8,
         samples: framebuffer.samples() as u8,
         is_multisampled: state.multisample,

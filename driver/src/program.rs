@@ -13,7 +13,7 @@ use lanepipe_ir::{Builder, Module, passes};
 use lanepipe_runtime::{Kernel, KernelCache, Key, Recipe, Result, Runtime, SourceLine};
 
 use crate::interface::Interface;
-use crate::kernel::fragment::Lanes;
+use crate::kernel::fragment::Neighbours;
 use crate::kernel::options::FragmentOptions;
 use crate::kernel::{blocks, bundles, fragment, geometry, vertex};
 
@@ -97,22 +97,22 @@ impl Request<'_> {
         kernels.get(self.key.clone(), self.most_lanes, || {
             let (linked, interface, state) =
                 (linked.clone(), interface.clone(), self.state.copied().unwrap_or_default());
-            Arc::new(Variant { linked, interface, fuses: *fuses, entry: self.entry, state, habits: OnceLock::new() })
+            Arc::new(Variant { linked, interface, fuses: *fuses, entry: self.entry, state, findings: OnceLock::new() })
         })
     }
 }
 
 /// What a kernel turns out to do, once its state is folded in.
 #[derive(Clone, Copy)]
-pub(crate) struct Habits {
-    pub lanes: Lanes,
+pub(crate) struct Findings {
+    pub neighbours: Neighbours,
     /// Whether it is a probe, and what it notes may depend on a texel.
     pub is_steered: bool,
 }
 
-impl Habits {
+impl Findings {
     pub fn of(kernel: &Kernel) -> Self {
-        *kernel.recipe::<Variant>().and_then(|variant| variant.habits.get()).expect("it was built from a program")
+        *kernel.recipe::<Variant>().and_then(|variant| variant.findings.get()).expect("it was built from a program")
     }
 }
 
@@ -123,7 +123,7 @@ struct Variant {
     fuses: bool,
     entry: Entry,
     state: ExtendedState,
-    habits: OnceLock<Habits>,
+    findings: OnceLock<Findings>,
 }
 
 impl Variant {
@@ -135,17 +135,28 @@ impl Variant {
         })
     }
 
-    fn lower(&self, lanes: Lanes) -> Module {
-        let is_flat = matches!(self.entry, Entry::Fragment(options) if options.is_flat).into();
-        let b = Builder::new(ExtendedState { is_flat, ..self.state }.module(self.fuses));
+    fn is_probe(&self) -> bool {
+        self.state.units.iter().any(|unit| unit.is_probed != 0)
+    }
+
+    fn lower(&self, neighbours: Neighbours) -> Module {
+        let is_affine = matches!(self.entry, Entry::Fragment(options) if options.is_affine).into();
+        let b = Builder::new(ExtendedState { is_affine, ..self.state }.module(self.fuses));
         let (reflection, interface) = (&self.linked.reflection, &*self.interface);
         let lower = |unit| Stage::new(&b, unit, reflection);
         match (self.entry, self.unit()) {
             (Entry::Fragment(options), unit) => {
                 let shader = unit.map(lower);
                 let shade = if options.takes_bundles { bundles::shade_bundles } else { blocks::shade_triangles };
-                b.entry("shade_triangles", || {
-                    shade(fragment::Kernel::new(&b, shader.as_ref(), interface, &self.state, options, lanes));
+                b.entry("shade_fragments", || {
+                    shade(fragment::FragmentKernel::new(
+                        &b,
+                        shader.as_ref(),
+                        interface,
+                        &self.state,
+                        options,
+                        neighbours,
+                    ));
                 });
             }
             (Entry::Vertex { clamps_colors }, Some(unit)) => vertex::build(&lower(unit), interface, clamps_colors),
@@ -160,19 +171,26 @@ impl Variant {
     /// The module for lanes of any pixels, if this kernel gains by that and can do without quads.
     fn without_quads(&self) -> Option<Module> {
         let takes_bundles = matches!(self.entry, Entry::Fragment(options) if options.takes_bundles);
-        let module = takes_bundles.then(|| self.lower(Lanes::Alone))?;
-        if module.has_derivatives() { passes::derivatives_alone(module) } else { Some(module) }
+        let module = takes_bundles.then(|| self.lower(Neighbours::Unrelated))?;
+        match module.has_derivatives() {
+            // It must note what the other pixels of a quad read, though it makes no use of their derivatives.
+            true if self.is_probe() => None,
+            true => passes::derivatives_alone(module),
+            false => Some(module),
+        }
     }
 }
 
 impl Recipe for Variant {
     fn build(&self) -> Module {
-        let (lanes, module) = match self.without_quads() {
-            Some(module) => (Lanes::Alone, module),
-            None => (Lanes::InQuads, self.lower(Lanes::InQuads)),
+        let (neighbours, module) = match self.without_quads() {
+            Some(module) => (Neighbours::Unrelated, module),
+            None => (Neighbours::OfQuad, self.lower(Neighbours::OfQuad)),
         };
-        let is_probe = self.state.units.iter().any(|unit| unit.is_probed != 0);
-        self.habits.get_or_init(|| Habits { lanes, is_steered: is_probe && probe::reads_texels(module.clone()) });
+        self.findings.get_or_init(|| Findings {
+            neighbours,
+            is_steered: self.is_probe() && probe::reads_texels(module.clone()),
+        });
         module
     }
 

@@ -9,11 +9,11 @@ use lanepipe_runtime::{Result, Runtime};
 
 use crate::framebuffer::Framebuffer;
 use crate::geometry::{Batch, Binned, GeometryScratch, VertexStage};
-use crate::grouping::Pixels;
+use crate::grouping::Workload;
 use crate::image::{Image, Postponed};
 use crate::pipeline::Pipeline;
 use crate::planes::{TILE_BITS, TILE_SIZE};
-use crate::tile::{FragmentStage, LazyRound, Tile, TileScratch};
+use crate::tile::{FragmentStage, LazyRound, SpareStates, Tile, TileScratch};
 use crate::window::Bounds;
 
 /// Shading fewer pixels than this takes about as long as waking a thread.
@@ -36,6 +36,7 @@ struct BufferPool {
     binned: Mutex<Vec<Binned>>,
     geometry: Mutex<Vec<GeometryScratch>>,
     tiles: Mutex<Vec<TileScratch>>,
+    states: Mutex<SpareStates>,
 }
 
 /// The batches that run together.
@@ -68,27 +69,36 @@ impl Renderer {
             return LazyRound::postpone(&self.runtime, &surface.image, cleared, batches, pipelines);
         }
 
-        let mut pixels = vec![Pixels::default(); pipelines.len()];
+        let mut pixels = vec![Workload::default(); pipelines.len()];
         for (piece, run) in
             batches.iter().zip(&*binned).flat_map(|(batch, binned)| batch.pieces.iter().zip(&binned.runs))
         {
             pixels[piece.pipeline].by_grouping[run.grouping as usize] += run.pixels;
-            pixels[piece.pipeline].flat += if run.is_flat { run.pixels } else { 0 };
+            pixels[piece.pipeline].affine += if run.is_affine { run.pixels } else { 0 };
         }
         for image in pipelines.iter().flat_map(|pipeline| pipeline.images()) {
             span("copies and mipmaps", || image.copy_samples(self.runtime.pool()))?;
         }
         self.draw_what_is_sampled(round, binned, &pixels, framebuffer.size)?;
-        let stages = FragmentStage::prepare(&self.runtime, pipelines, &pixels, None)?;
+        let mut spares = take(&mut *lock(&self.buffers.get().states));
+        let stages = FragmentStage::prepare(&self.runtime, pipelines, &pixels, None, &mut spares)?;
         let cleared = batches.iter().flat_map(|batch| &batch.fills).map(|fill| fill.area.area());
-        let threads = cleared.chain(pixels.into_iter().map(Pixels::all)).sum::<usize>().div_ceil(PIXELS_PER_THREAD);
+        let threads = cleared.chain(pixels.into_iter().map(Workload::all)).sum::<usize>().div_ceil(PIXELS_PER_THREAD);
         self.shade(framebuffer, batches, binned, &stages, threads)?;
+        spares.keep(stages);
+        *lock(&self.buffers.get().states) = spares;
         *lock(&self.buffers.get().binned) = all_binned;
         Ok(())
     }
 
     /// Has the postponed drawing done wherever the round will sample it.
-    fn draw_what_is_sampled(&self, round: &Round, binned: &[Binned], pixels: &[Pixels], size: [u32; 2]) -> Result<()> {
+    fn draw_what_is_sampled(
+        &self,
+        round: &Round,
+        binned: &[Binned],
+        pixels: &[Workload],
+        size: [u32; 2],
+    ) -> Result<()> {
         let (mut probed, mut readers): (Vec<(Image, Arc<dyn Postponed>)>, _) = (Vec::new(), 0);
         for (pipeline, pixels) in round.pipelines.iter().zip(pixels).filter(|&(_, &pixels)| pixels.all() > 0) {
             for (image, drawing) in pipeline.images().filter_map(|image| Some((image, image.postponed()?))) {
@@ -100,7 +110,13 @@ impl Renderer {
         }
         let texels: usize = probed.iter().map(|(image, _)| image.whole(0).texels()).sum();
         if readers > 0 && readers * TEXELS_PER_PROBED_PIXEL <= texels {
-            let stages = FragmentStage::prepare(&self.runtime, &round.pipelines, pixels, Some(&probed))?;
+            let stages = FragmentStage::prepare(
+                &self.runtime,
+                &round.pipelines,
+                pixels,
+                Some(&probed),
+                &mut SpareStates::default(),
+            )?;
             let (nowhere, threads) =
                 (Framebuffer { size, ..Framebuffer::default() }, readers.div_ceil(PIXELS_PER_THREAD));
             for _ in 0..MOST_PROBES {

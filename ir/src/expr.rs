@@ -190,7 +190,7 @@ pub enum Expr {
 }
 
 impl Expr {
-    /// The width of the widest group.
+    /// The most words that a [`LoadNear`](Self::LoadNear) loads from one index: a row of the widest group.
     pub const NEAR: usize = 8;
 
     /// An operation on `operands`.

@@ -210,3 +210,33 @@ impl<'c> Body<'_, 'c> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use lanepipe_ir::Target;
+    use lanepipe_ir::passes::{Machine, compile};
+
+    use crate::{Options, Output, emit};
+
+    const COPY: &str = "entry @main
+        fn @main() -> L0() {
+          %index: i32 = readblock i32 job[0], 8
+          %word: i32 = loadnear i32 uniforms[%index]
+          writeblock i32 job[0], 8, %word
+          jump L0()
+        }";
+
+    #[test]
+    fn near_words_are_permuted_in_registers_of_each_shape() {
+        for (cpu, lanes, register) in [("x86-64-v3", 32, "%ymm"), ("x86-64-v4", 16, "%zmm"), ("x86-64-v4", 64, "%zmm")]
+        {
+            let target = Target::new(Some("x86_64"), Some(cpu)).unwrap();
+            let module = compile(COPY.parse().unwrap(), &Machine { lanes: Some(lanes), ..Machine::fastest(&target) });
+            let assembly = emit(&module.unwrap(), &target, &Options::default(), Output::Assembly).unwrap();
+            let assembly = String::from_utf8(assembly).unwrap();
+            let (_, near) = assembly.split_once("%near").expect("there is such a block");
+            let mut near = near.lines().take_while(|line| !line.contains("%far"));
+            assert!(near.any(|line| line.contains("vperm") && line.contains(register)), "{assembly}");
+        }
+    }
+}

@@ -129,7 +129,7 @@ impl<'b> Filter<'b> {
             let filtered = || bilinear::filter(self.unit, corners.map(|corner| corner.at), weights, adjacent);
             // A copy from pixel to pixel hits the texels' centres, where the filter gives the first one's very bits.
             let is_between =
-                if self.unit.is_flat() { (weights[0] | weights[1]).ne(0).in_group() } else { b.bool(true) };
+                if self.unit.is_affine() { (weights[0] | weights[1]).ne(0).in_group() } else { b.bool(true) };
             b.if_else(is_between, filtered, || self.unit.texel(corners[0].at))
         };
         let in_floats = || {

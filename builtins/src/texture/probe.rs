@@ -14,6 +14,17 @@ pub const BLOCK_BITS: u32 = 2;
 /// The blocks of a tile.
 pub const BLOCKS: usize = 1 << (2 * (TILE_BITS - BLOCK_BITS));
 
+/// The words of the notes of so many tiles.
+pub fn words(tiles: usize) -> usize {
+    tiles * (BLOCKS + 1)
+}
+
+/// The words of each tile's blocks, and the word of each tile.
+pub fn split(notes: &mut [u32]) -> (&mut [[u32; BLOCKS]], &mut [u32]) {
+    let (blocks, tiles) = notes.split_at_mut(notes.len() / (BLOCKS + 1) * BLOCKS);
+    (blocks.as_chunks_mut().0, tiles)
+}
+
 /// Sets the words for the block and the tile with this texel to one, in a texture of this size.
 pub(super) fn note<'b>(unit: Place<'b, ExtendedUnit>, texel: [I32<'b>; 2], size: [I32<'b>; 2]) {
     let [tile_bits, block_bits] = [TILE_BITS, BLOCK_BITS].map(u32::cast_signed);

@@ -58,15 +58,15 @@ impl<'b> Unit<'b> {
         self.extended.is_some_and(|unit| unit.at(flag).load().constant() != Some(0))
     }
 
-    /// See [`ExtendedState::is_flat`].
-    pub fn is_flat(self) -> bool {
-        let is_set = |state: Place<ExtendedState>| state.at(ExtendedState::is_flat()).load().constant() == Some(1);
+    /// See [`ExtendedState::is_affine`].
+    pub fn is_affine(self) -> bool {
+        let is_set = |state: Place<ExtendedState>| state.at(ExtendedState::is_affine()).load().constant() == Some(1);
         matches!(self.target, Target::D2 | Target::Rect | Target::D2Array)
             && extended_state(self.builder()).is_some_and(is_set)
     }
 
     fn load_one(self, word: Place<'b, u32>) -> I32<'b> {
-        if self.is_flat() { word.load_near() } else { word.load() }
+        if self.is_affine() { word.load_near() } else { word.load() }
     }
 
     /// The axes that `texelFetch` and `textureSize` speak of.

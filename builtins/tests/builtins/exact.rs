@@ -2,7 +2,6 @@
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 
-use half::f16;
 use lanepipe_builtins::math;
 use lanepipe_ir::{Builder, F32};
 

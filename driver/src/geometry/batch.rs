@@ -67,7 +67,7 @@ pub(crate) struct Run {
     pub pixels: usize,
     pub grouping: Grouping,
     /// Whether its first triangle is without perspective.
-    pub is_flat: bool,
+    pub is_affine: bool,
 }
 
 /// What became of a batch.
@@ -123,8 +123,9 @@ impl Binned {
             let pixels = triangles.iter().map(|triangle| triangle.bounds.area()).sum();
             let grouping = Grouping::of(pipeline.options, pixels, triangles.len());
             let first_corners = triangles.first().map(|triangle| self.mesh.corners(triangle.corners));
-            let is_flat = first_corners.is_some_and(|corners| corners.iter().all(|corner| corner.reciprocal_w == 1.0));
-            self.runs.push(Run { end: self.mesh.triangles.len() as u32, pixels, grouping, is_flat });
+            let is_affine =
+                first_corners.is_some_and(|corners| corners.iter().all(|corner| corner.reciprocal_w == 1.0));
+            self.runs.push(Run { end: self.mesh.triangles.len() as u32, pixels, grouping, is_affine });
         }
         let drawn = span("binning", || self.bins.fill(&self.mesh.triangles));
         self.tiles = batch.fills.iter().map(|fill| fill.area.cells(TILE_BITS)).chain(drawn).reduce(Bounds::union);

@@ -7,6 +7,7 @@ use half::f16;
 use lanepipe_builtins::format::{Channel, TexelFormat};
 use lanepipe_builtins::math;
 use lanepipe_ir::{Builder, Module};
+use wide::f32x4;
 
 use crate::planes::Texel;
 
@@ -80,6 +81,12 @@ fn field(encoding: u8, channel: Channel, value: f32) -> u32 {
         (TexelFormat::INT, _) => value.to_bits().cast_signed().clamp(!highest, highest).cast_unsigned() & largest,
         _ => ((f64::from(value) * f64::from(largest) + 0.5) as u32).min(largest),
     }
+}
+
+/// The first colour, moved towards the second by `weight`.
+#[inline(always)]
+pub(crate) fn mix(first: [f32; 4], second: [f32; 4], weight: f32) -> [f32; 4] {
+    (f32x4::from_array(first) * (1.0 - weight) + f32x4::from_array(second) * weight).to_array()
 }
 
 /// What the lowest bit of a channel is worth under a shared `exponent`.

@@ -3,6 +3,8 @@
 use std::array::from_fn;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use lanepipe_ir::Expr;
+
 use super::format::{Encoding, Format};
 use super::layout::Layout;
 use super::shape::Shape;
@@ -39,7 +41,7 @@ impl Footprints {
     /// Those of `texels`, if there is room.
     pub fn new(shape: Shape, format: Format, levels: u32, layout: &Layout, texels: &[u8]) -> Option<Self> {
         let stride = format.stride();
-        let words = zeroed::<u32>(layout.count as usize * stride).ok()?;
+        let words = zeroed::<u32>(layout.count as usize * stride + Expr::NEAR).ok()?;
         let bytes = size_of_val(&words[..]);
         TAKEN.fetch_update(Relaxed, Relaxed, |taken| Some(taken + bytes).filter(|&sum| sum <= BUDGET)).ok()?;
         let mut footprints = Footprints { words, words_per_texel: stride as u16 };

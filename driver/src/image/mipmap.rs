@@ -4,8 +4,8 @@ use std::array::from_fn;
 use std::ops::{Range, RangeInclusive};
 
 use lanepipe_runtime::{Result, ThreadPool};
-use wide::f32x4;
 
+use super::codec::mix;
 use super::format::Format;
 use super::storage::Image;
 
@@ -27,12 +27,6 @@ fn pairs(larger: u32, smaller: u32) -> Vec<Pair> {
         Pair { at: [first, (first + 1).min(larger - 1)], weight: position.fract() as f32 }
     };
     (0..smaller).map(pair).collect()
-}
-
-/// The first colour, moved towards the second by `weight`.
-#[inline(always)]
-pub(crate) fn mix(first: [f32; 4], second: [f32; 4], weight: f32) -> [f32; 4] {
-    (f32x4::from_array(first) * (1.0 - weight) + f32x4::from_array(second) * weight).to_array()
 }
 
 /// Fills each of `levels` but the first, now.

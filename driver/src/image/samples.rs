@@ -144,7 +144,9 @@ impl SampleTile<'_> {
 impl SampleTileMut<'_> {
     /// Makes the planes hold the samples.
     pub fn expand(&mut self, format: Format, samples: u32) {
-        let Some(texel) = lock(self.uniform).take() else { return };
+        // Another band of a blit may be about to read this tile.
+        let mut uniform = lock(self.uniform);
+        let Some(texel) = uniform.take() else { return };
         let (words, samples) = (format.texel().words(), samples as usize);
         let filled = if format.is_color() { 1 } else { samples };
         for (Plane(plane), &word) in self.planes[..words * filled].iter_mut().zip(texel[..words].iter().cycle()) {

@@ -8,43 +8,17 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use lanepipe_ir::Pointer;
 use lanepipe_runtime::process::lock;
-use lanepipe_runtime::{Error, Result, ThreadPool};
+use lanepipe_runtime::{Error, Result};
 
 use super::footprints::Footprints;
 use super::format::Format;
 use super::layout::Layout;
-use super::samples::{SampleTileMut, SampleTiles};
+use super::mark::Mark;
+use super::samples::SampleTiles;
 use super::shape::{Region, Shape};
 use crate::memory::Memory;
-use crate::planes::{PITCH, TILE_BITS, TILE_SIZE};
-use crate::window::{Bounds, Rect};
-
-/// The bits that all the texels of a tile are known to share, in a format of one word.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Mark {
-    pub known: u32,
-    /// Zero where they are not known.
-    pub bits: u32,
-}
-
-impl Mark {
-    pub fn of(word: u32) -> Self {
-        Mark { known: u32::MAX, bits: word }
-    }
-
-    /// What is still known once the bits in `changed` may have changed.
-    pub fn without(self, changed: u32) -> Self {
-        Mark { known: self.known & !changed, bits: self.bits & !changed }
-    }
-
-    fn unpacked(packed: u64) -> Self {
-        Mark { known: (packed >> 32) as u32, bits: packed as u32 }
-    }
-
-    fn packed(self) -> u64 {
-        u64::from(self.known) << 32 | u64::from(self.bits)
-    }
-}
+use crate::planes::{TILE_BITS, TILE_SIZE};
+use crate::window::Bounds;
 
 /// Drawing that an image is still owed. Threads that ask for the same part at once write the same texels.
 pub(crate) trait Postponed: Send + Sync {
@@ -59,21 +33,20 @@ pub(crate) trait Postponed: Send + Sync {
 ///
 /// Its own methods act at once. While a [`Queue`](crate::Queue) may be using it, go through that.
 #[derive(Clone)]
-pub struct Image(Arc<Storage>);
+pub struct Image(pub(super) Arc<Storage>);
 
-struct Storage {
+pub(super) struct Storage {
     shape: Shape,
     format: Format,
     levels: u32,
     samples: u32,
     layout: Layout,
     /// For a multisampled image, only a copy of the tiles for shaders to read, with a layer for each sample.
-    memory: Memory,
-    sample_tiles: SampleTiles,
-    is_copy_stale: AtomicBool,
-    /// For each tile of level 0 of a plain 2D image, its [`Mark`]. A clear then need not read what it keeps, and a
-    /// second one is free.
-    marks: Box<[AtomicU64]>,
+    pub memory: Memory,
+    pub sample_tiles: SampleTiles,
+    pub is_copy_stale: AtomicBool,
+    /// One for each tile of level 0 of a plain 2D image.
+    pub marks: Box<[Mutex<Mark>]>,
     /// Set once it is drawn into. Such an image changes too often to repay its footprints.
     is_target: AtomicBool,
     /// The pixels that have been shaded with it since it last changed.
@@ -107,7 +80,7 @@ impl Image {
         }
         let memory = Memory::zeroed(bytes as usize)?;
         let tiles = (width as usize).div_ceil(TILE_SIZE) * (height as usize).div_ceil(TILE_SIZE);
-        let has_marks = matches!(shape, Shape::D2(..)) && samples == 1 && format.stride() <= 4;
+        let has_marks = matches!(shape, Shape::D2(..)) && samples == 1;
         Ok(Image(Arc::new(Storage {
             shape,
             format,
@@ -117,7 +90,7 @@ impl Image {
             memory,
             sample_tiles: SampleTiles::new(if samples > 1 { tiles * layers as usize } else { 0 }, format, samples)?,
             is_copy_stale: AtomicBool::new(false),
-            marks: (0..if has_marks { tiles } else { 0 }).map(|_| AtomicU64::new(Mark::of(0).packed())).collect(),
+            marks: (0..if has_marks { tiles } else { 0 }).map(|_| Mutex::new(Mark::of([0; 4]))).collect(),
             is_target: AtomicBool::new(false),
             sampled: AtomicU64::new(0),
             footprints: Mutex::default(),
@@ -189,47 +162,10 @@ impl Image {
             } else {
                 row.resize(width as usize * self.format().stride(), 0);
                 fill(y, z, &mut row);
-                self.write_row(level, [x, bottom + y, front + z], None, &row)?;
+                self.write_row(level, [x, bottom + y, front + z], None, &row);
             }
         }
         Ok(())
-    }
-
-    /// Copies into a region from one of the same size, in a format of the same stride.
-    pub fn copy(&self, destination: Region, from: &Image, source: Region) -> Result<()> {
-        assert!(from.contains(source) && source.size == destination.size);
-        assert_eq!(from.format().stride(), self.format().stride());
-        from.catch_up();
-        let has_marks = |image: &Image, region| !image.0.marks.is_empty() && region == image.whole(0);
-        if has_marks(self, destination) && has_marks(from, source) {
-            self.copy_tiles(from);
-            return Ok(());
-        }
-        let [x, y, z] = source.origin;
-        self.write(destination, |row, layer, to| {
-            from.read_row(from.format(), source.level, [x, y + row, z + layer], None, to)
-        })
-    }
-
-    /// Copies all of level 0, but for the tiles that are known to hold the same already.
-    fn copy_tiles(&self, from: &Image) {
-        self.forget_copies();
-        let [width, height, _] = self.shape().size(0);
-        let all = Bounds::from(Rect::of_size([width, height]));
-        let tiles = all.cells(TILE_BITS);
-        for row in 0..=tiles.top {
-            let differs = |&column: &i32| {
-                let tile = [column as u32, row as u32];
-                let (new, old) = (from.mark(0, tile), self.mark(0, tile));
-                self.set_mark(0, tile, new);
-                new.known != u32::MAX || new != old
-            };
-            let changed = (0..=tiles.right).filter(differs).map(|column| Bounds::of_cell(column, row, TILE_BITS));
-            let Some(area) = changed.reduce(Bounds::union).map(|area| area.intersection(all)) else { continue };
-            for (to, span) in self.rows_mut(0, area, 0).zip(from.spans(0, area, 0)) {
-                from.0.memory.copy_to(span.start, to);
-            }
-        }
     }
 
     /// Has all of one layer of a level drawn at once, from its bytes and the bytes from one row to the next.
@@ -247,7 +183,7 @@ impl Image {
     }
 
     /// The bytes of each row of an area.
-    fn spans(&self, level: u32, area: Bounds, layer: u32) -> impl Iterator<Item = Range<usize>> + use<> {
+    pub(super) fn spans(&self, level: u32, area: Bounds, layer: u32) -> impl Iterator<Item = Range<usize>> + use<> {
         let first = self.span(level, [area.left as u32, area.bottom as u32, layer], area.width() as u32);
         let pitch = self.0.layout.row_pitch * self.format().stride();
         (0..area.height()).map(move |row| first.start + row * pitch..first.end + row * pitch)
@@ -285,57 +221,35 @@ impl Image {
     }
 
     /// Writes `row` into one sample, or else into all, after [`will_change`](Self::will_change).
-    pub(crate) fn write_row(&self, level: u32, start: [u32; 3], sample: Option<u32>, row: &[u8]) -> Result<()> {
+    pub(crate) fn write_row(&self, level: u32, start: [u32; 3], sample: Option<u32>, row: &[u8]) {
         if self.samples() == 1 {
             self.row_mut(level, start, (row.len() / self.format().stride()) as u32).copy_from_slice(row);
-            return Ok(());
+            return;
         }
         for (tile, word, bytes) in self.sample_runs(start, row.len()) {
             self.0.sample_tiles.get_mut(tile).write(self.format(), self.samples(), sample, word, &row[bytes]);
         }
-        Ok(())
     }
 
-    /// The part of a row in each tile: that tile, the first word in its planes, and the bytes of the row.
-    fn sample_runs(
-        &self,
-        [left, y, layer]: [u32; 3],
-        bytes: usize,
-    ) -> impl Iterator<Item = (usize, usize, Range<usize>)> {
-        let (left, stride) = (left as usize, self.format().stride());
-        let right = left + bytes / stride;
-        (left / TILE_SIZE..right.div_ceil(TILE_SIZE)).map(move |column| {
-            let (from, to) = (left.max(column * TILE_SIZE), right.min((column + 1) * TILE_SIZE));
-            let word = y as usize % TILE_SIZE * PITCH + from % TILE_SIZE;
-            let tile = self.tile_index([column as u32, y >> TILE_BITS], layer);
-            (tile, word, (from - left) * stride..(to - left) * stride)
-        })
-    }
-
-    fn tile_index(&self, [column, row]: [u32; 2], layer: u32) -> usize {
+    pub(super) fn tile_index(&self, [column, row]: [u32; 2], layer: u32) -> usize {
         let [columns, rows, _] = self.shape().size(0).map(|side| (side as usize).div_ceil(TILE_SIZE));
         (layer as usize * rows + row as usize) * columns + column as usize
     }
 
-    pub(crate) fn sample_tile(&self, tile: [u32; 2], layer: u32) -> SampleTileMut<'_> {
-        self.0.sample_tiles.get_mut(self.tile_index(tile, layer))
-    }
-
     pub(crate) fn mark(&self, level: u32, tile: [u32; 2]) -> Mark {
         let mark = self.0.marks.get(self.tile_index(tile, 0)).filter(|_| level == 0);
-        Mark::unpacked(mark.map_or(0, |mark| mark.load(Relaxed)))
+        mark.map_or_else(Mark::default, |mark| *lock(mark))
     }
 
     pub(crate) fn set_mark(&self, level: u32, tile: [u32; 2], new: Mark) {
         if let Some(mark) = self.0.marks.get(self.tile_index(tile, 0)).filter(|_| level == 0) {
-            mark.store(new.packed(), Relaxed);
+            *lock(mark) = new;
         }
     }
 
     /// What the marks of all its tiles agree on.
     pub(crate) fn common_mark(&self) -> Mark {
-        let marks = self.0.marks.iter().map(|mark| Mark::unpacked(mark.load(Relaxed)));
-        marks.reduce(|all, one| all.without(!one.known | (all.bits ^ one.bits))).unwrap_or_default()
+        self.0.marks.iter().map(|mark| *lock(mark)).reduce(Mark::and).unwrap_or_default()
     }
 
     /// Replaces all the texels of level 0 with those that `drawing` will give. `mark` holds before and after that.
@@ -343,7 +257,7 @@ impl Image {
         let _replaced = lock(&self.0.postponed).take();
         self.will_be_drawn();
         for tile in &self.0.marks {
-            tile.store(mark.packed(), Relaxed);
+            *lock(tile) = mark;
         }
         *lock(&self.0.postponed) = Some(drawing);
     }
@@ -387,38 +301,11 @@ impl Image {
         self.forget_copies();
     }
 
-    fn forget_copies(&self) {
+    pub(super) fn forget_copies(&self) {
         self.catch_up();
         self.0.sampled.store(0, Relaxed);
         self.0.is_copy_stale.store(true, Relaxed);
         lock(&self.0.footprints).take();
-    }
-
-    /// Has the threads make the copy that shaders read of a multisampled image, ahead of [`texels`](Self::texels).
-    pub(crate) fn copy_samples(&self, pool: &ThreadPool) -> Result<()> {
-        if self.samples() == 1 || !self.0.is_copy_stale.load(Relaxed) {
-            return Ok(());
-        }
-        let columns = (self.shape().size(0)[0] as usize).div_ceil(TILE_SIZE);
-        pool.for_each(self.0.sample_tiles.len() / columns, |row| {
-            (row * columns..(row + 1) * columns).for_each(|tile| self.copy_tile(tile));
-            Ok(())
-        })?;
-        self.0.is_copy_stale.store(false, Relaxed);
-        Ok(())
-    }
-
-    fn copy_tile(&self, index: usize) {
-        let ([width, height, _], side) = (self.shape().size(0), TILE_SIZE as u32);
-        let ([columns, rows], at) = ([width, height].map(|size| size.div_ceil(side)), index as u32);
-        let [left, bottom, layer] = [at % columns * side, at / columns % rows * side, at / columns / rows];
-        let tile = self.0.sample_tiles.get(index);
-        for sample in 0..self.samples() {
-            for (y, start) in (bottom..height.min(bottom + side)).zip((0..).step_by(PITCH)) {
-                let copy = self.row_mut(0, [left, y, layer * self.samples() + sample], side.min(width - left));
-                tile.read(self.format(), self.samples(), Some(sample), start, copy);
-            }
-        }
     }
 
     /// The layout and the memory that shaders read.

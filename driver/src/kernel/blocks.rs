@@ -5,13 +5,13 @@ use std::array::from_fn;
 use lanepipe_ir::I32;
 use lanepipe_runtime::heartbeat;
 
-use super::fragment::{FragmentJob, Kernel};
+use super::fragment::{FragmentJob, FragmentKernel};
 use super::pixels::Address;
-use super::triangle::{Setup, Triangle};
+use super::triangle::{LaneTriangle, Setup};
 use crate::planes::PITCH;
 use crate::window::SAMPLE_BITS;
 
-pub(crate) fn shade_triangles(kernel: Kernel) {
+pub(crate) fn shade_triangles(kernel: FragmentKernel) {
     let count = kernel.job.at(FragmentJob::count()).load();
     // Loads may run ahead of the loop's test.
     kernel.b.count(0, count, 1, |index| rasterize(kernel, kernel.triangle(index.min(count - 1))));
@@ -19,7 +19,7 @@ pub(crate) fn shade_triangles(kernel: Kernel) {
 
 /// Visits the triangle's bounds in groups that start on a quad, in a column that is a multiple of their width. A row
 /// that one triangle stores is then the very row that the next one loads, which the CPU can forward.
-fn rasterize<'b>(kernel: Kernel<'_, 'b>, triangle: Triangle<'b>) {
+fn rasterize<'b>(kernel: FragmentKernel<'_, 'b>, triangle: LaneTriangle<'b>) {
     let (b, setup) = (kernel.b, triangle.setup);
     let [left, bottom, right, top] = from_fn(|side| setup.at(Setup::bounds()).index(side as i32).load());
     let edges: [[I32; 4]; 3] =
@@ -54,7 +54,7 @@ fn rasterize<'b>(kernel: Kernel<'_, 'b>, triangle: Triangle<'b>) {
 }
 
 /// For each sample, what each edge function must exceed at the pixel's centre for that sample to be covered.
-fn thresholds<'b>(kernel: Kernel<'_, 'b>, edges: [[I32<'b>; 4]; 3]) -> Vec<[I32<'b>; 3]> {
+fn thresholds<'b>(kernel: FragmentKernel<'_, 'b>, edges: [[I32<'b>; 4]; 3]) -> Vec<[I32<'b>; 3]> {
     let of_sample = |(sample, [x, y]): (i32, [i32; 2])| {
         let [first, second, third] =
             edges.map(|[_, per_x, per_y, fraction]| !((fraction + per_x * x + per_y * y) >> SAMPLE_BITS));

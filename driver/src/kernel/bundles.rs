@@ -6,7 +6,7 @@
 use bytemuck::{Pod, Zeroable};
 use lanepipe_runtime::heartbeat;
 
-use super::fragment::{FragmentJob, Kernel};
+use super::fragment::{FragmentJob, FragmentKernel};
 use super::pixels::{Address, Coverage};
 use crate::planes::{PITCH, TILE_SIZE};
 
@@ -39,8 +39,8 @@ impl Fragment {
     }
 }
 
-pub(crate) fn shade_bundles(kernel: Kernel) {
-    let Kernel { b, job, options, .. } = kernel;
+pub(crate) fn shade_bundles(kernel: FragmentKernel) {
+    let FragmentKernel { b, job, options, .. } = kernel;
     let side = SIDE as i32;
     b.count(0, job.at(FragmentJob::count()).load() * side, side, |first_row| {
         b.count(first_row, first_row + side, b.group_height(), |row| {

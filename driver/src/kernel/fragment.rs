@@ -12,7 +12,7 @@ use lanepipe_ir::{Axis, Bool, Builder, F32, I32, Place, Pointer, Val, layout};
 use super::options::FragmentOptions;
 use super::pixels::{Address, Coverage, Outputs, Pixels, Tally};
 use super::style::Styling;
-use super::triangle::{Centre, Gradient, Setup, Triangle};
+use super::triangle::{Centre, Gradient, LaneTriangle, Setup};
 use crate::interface::{ColorOutput, Import, Interface, Interpolation};
 use crate::window::SAMPLE_BITS;
 
@@ -38,15 +38,15 @@ layout! {
 
 /// Whose pixels a lane's neighbours have.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Lanes {
-    InQuads,
+pub(crate) enum Neighbours {
+    OfQuad,
     /// Any. The module is right only once it has no derivatives.
-    Alone,
+    Unrelated,
 }
 
 /// What a fragment kernel is built from.
 #[derive(Clone, Copy)]
-pub(crate) struct Kernel<'a, 'b> {
+pub(crate) struct FragmentKernel<'a, 'b> {
     pub(super) b: &'b Builder,
     pub(super) job: Place<'b, FragmentJob>,
     pub(super) options: FragmentOptions,
@@ -55,10 +55,10 @@ pub(crate) struct Kernel<'a, 'b> {
     state: &'a ExtendedState,
     /// Whether a lane runs the shader for the sake of the others of its quad.
     helps_quads: bool,
-    lanes: Lanes,
+    neighbours: Neighbours,
 }
 
-impl<'a, 'b> Kernel<'a, 'b> {
+impl<'a, 'b> FragmentKernel<'a, 'b> {
     /// For a lowered shader, if there is one. Of `state`, only fixed fields may be read.
     pub fn new(
         b: &'b Builder,
@@ -66,16 +66,16 @@ impl<'a, 'b> Kernel<'a, 'b> {
         interface: &'a Interface,
         state: &'a ExtendedState,
         options: FragmentOptions,
-        lanes: Lanes,
+        neighbours: Neighbours,
     ) -> Self {
         // Sampling without mipmaps takes none, whatever the shader says.
-        let helps_quads = lanes == Lanes::InQuads && b.module().has_derivatives();
-        Kernel { b, job: b.job(), options, shader, interface, state, helps_quads, lanes }
+        let helps_quads = neighbours == Neighbours::OfQuad && b.module().has_derivatives();
+        FragmentKernel { b, job: b.job(), options, shader, interface, state, helps_quads, neighbours }
     }
 
     /// The one at this position in the job.
-    pub(super) fn triangle(self, position: I32<'b>) -> Triangle<'b> {
-        Triangle {
+    pub(super) fn triangle(self, position: I32<'b>) -> LaneTriangle<'b> {
+        LaneTriangle {
             setup: self.job.at(FragmentJob::triangles()).follow().offset(position),
             vertices: self.job.at(FragmentJob::vertices()).follow(),
             varies: self.options.takes_bundles,
@@ -93,8 +93,13 @@ impl<'a, 'b> Kernel<'a, 'b> {
     }
 
     /// The fragments of a triangle at a position in the tile.
-    pub(super) fn group(self, triangle: Triangle<'b>, address: Address<'b>, position: [I32<'b>; 2]) -> Group<'a, 'b> {
-        let Kernel { b, job, state, options, .. } = self;
+    pub(super) fn group(
+        self,
+        triangle: LaneTriangle<'b>,
+        address: Address<'b>,
+        position: [I32<'b>; 2],
+    ) -> Group<'a, 'b> {
+        let FragmentKernel { b, job, state, options, .. } = self;
         let beside_first = |word| triangle.record(0).offset(word).load();
         Group {
             kernel: self,
@@ -108,8 +113,8 @@ impl<'a, 'b> Kernel<'a, 'b> {
 
 /// One group of fragments.
 pub(super) struct Group<'a, 'b> {
-    kernel: Kernel<'a, 'b>,
-    triangle: Triangle<'b>,
+    kernel: FragmentKernel<'a, 'b>,
+    triangle: LaneTriangle<'b>,
     styling: Styling<'b>,
     pixels: Pixels<'a, 'b>,
     centre: Centre<'b>,
@@ -118,7 +123,7 @@ pub(super) struct Group<'a, 'b> {
 impl<'b> Group<'_, 'b> {
     /// Those of the `candidates` that no clip distance or stipple removes.
     pub fn keep(&self, candidates: Bool<'b>) -> Bool<'b> {
-        let Kernel { interface, options, .. } = self.kernel;
+        let FragmentKernel { interface, options, .. } = self.kernel;
         let words = (interface.record_words..).take(options.clip_distances.into());
         let distances = words.map(|word| Gradient::new(self.triangle.at_vertices(word)).at(self.centre.weights()));
         self.styling
@@ -127,7 +132,7 @@ impl<'b> Group<'_, 'b> {
 
     /// Tests, shades and writes the samples that are `covered`.
     pub fn shade(&self, covered: impl Fn(i32) -> Bool<'b>) {
-        let Kernel { b, shader, interface, state, options, helps_quads, .. } = self.kernel;
+        let FragmentKernel { b, shader, interface, state, options, helps_quads, .. } = self.kernel;
         let Some(shader) = shader else {
             self.test(None, covered, true);
             return;
@@ -195,7 +200,7 @@ impl<'b> Group<'_, 'b> {
 
     /// An output of the shader, with the channels of (0, 0, 0, 1) where it has none.
     fn color(&self, shader: &Stage<'b>, target: usize, output: &ColorOutput) -> Color<'b> {
-        let Kernel { b, state, options, .. } = self.kernel;
+        let FragmentKernel { b, state, options, .. } = self.kernel;
         let clamps = options.clamps_colors && !state.common.targets.colors[target].is_integer();
         from_fn(|channel| {
             if channel as u32 >= output.words {
@@ -237,9 +242,9 @@ impl<'b> Group<'_, 'b> {
     }
 
     fn set_inputs(&self, shader: &Stage<'b>) {
-        let Kernel { job, interface, options, .. } = self.kernel;
+        let FragmentKernel { job, interface, options, .. } = self.kernel;
         let [x, y] = self.centre.position;
-        let centre = if self.kernel.lanes == Lanes::Alone {
+        let centre = if self.kernel.neighbours == Neighbours::Unrelated {
             Centre::new(self.triangle, [x.as_column(), y.as_row()])
         } else {
             self.centre

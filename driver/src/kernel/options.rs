@@ -17,8 +17,8 @@ pub(crate) struct FragmentOptions {
     pub written_targets: u16,
     /// Whether its fragments come in bundles, and not as triangles.
     pub takes_bundles: bool,
-    /// See [`ExtendedState::is_flat`](lanepipe_builtins::extended::ExtendedState).
-    pub is_flat: bool,
+    /// See [`ExtendedState::is_affine`](lanepipe_builtins::extended::ExtendedState).
+    pub is_affine: bool,
     /// How many clip distances each vertex record has.
     pub clip_distances: u8,
     /// Those of the targets.

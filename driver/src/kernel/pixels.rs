@@ -51,11 +51,13 @@ pub(super) enum Coverage<'b> {
 
 impl<'b> Coverage<'b> {
     /// Of a target with this many samples.
-    pub fn new(b: &'b Builder, samples: u8, covers: impl Fn(i32) -> Bool<'b>) -> Self {
-        let bit = |sample: i32| covers(sample).select(b.i32(1 << sample), 0);
+    pub fn new(b: &'b Builder, samples: u8, mut covers: impl FnMut(i32) -> Bool<'b>) -> Self {
         match samples {
             1 => Coverage::Pixel(covers(0)),
-            _ => Coverage::Samples((0..samples.into()).fold(b.i32(0), |bits, sample| bits | bit(sample))),
+            _ => {
+                let bits = (0..samples.into()).map(|sample| covers(sample).select(b.i32(1 << sample), 0));
+                Coverage::Samples(bits.fold(b.i32(0), |all, bit| all | bit))
+            }
         }
     }
 
@@ -153,6 +155,9 @@ impl<'b> Pixels<'_, 'b> {
         is_final: bool,
     ) -> Coverage<'b> {
         let (b, offsets) = (self.outputs.builder(), self.options.sample_offsets().collect::<Vec<_>>());
+        // Only a fragment that passes changes a depth, and a branch costs less than a scatter.
+        let may_skip = matches!(self.address, Address::Each(_)) && self.state.common.stencil.enabled == 0;
+        let mut put_off = Vec::new();
         let passed = Coverage::new(b, self.options.samples, |sample| {
             if !self.options.tests() {
                 return covered(sample);
@@ -160,11 +165,18 @@ impl<'b> Pixels<'_, 'b> {
             let (covered, depth) = (covered(sample), depth_at(offsets[sample as usize]));
             let stored = self.read(DEPTH_STENCIL, sample);
             let (passed, new) = depth_stencil(stored, depth, front_facing, covered);
-            if is_final && self.options.writes(DEPTH_STENCIL) {
-                self.write(DEPTH_STENCIL, sample, new, Some(stored));
+            match is_final && self.options.writes(DEPTH_STENCIL) {
+                true if may_skip => put_off.push((sample, new, stored)),
+                true => self.write(DEPTH_STENCIL, sample, new, Some(stored)),
+                false => {}
             }
             passed
         });
+        if !put_off.is_empty() {
+            b.when(passed.any().in_group(), || {
+                put_off.iter().for_each(|&(sample, new, stored)| self.write(DEPTH_STENCIL, sample, new, Some(stored)));
+            });
+        }
         if is_final && self.options.counts_samples {
             let each = (0..self.options.samples.into()).map(|sample| passed.has(sample).to_i32());
             self.count(Tally::Samples, each.fold(b.i32(0), |sum, one| sum + one));

@@ -18,14 +18,14 @@ layout! {
         /// For each edge, a function that is negative outside: at the tile's origin, per x and per y. Last comes what
         /// the first was rounded down by, in the unit of sample positions.
         live edges: [[i32; 4]; 3],
-        /// Where the records of the primitive's three vertices start. Last comes twice `gl_PrimitiveID`, plus one for a
-        /// front face.
+        /// Where the records of the primitive's three vertices start, and `gl_PrimitiveID`. The top bit of the third is
+        /// set for a front face.
         live primitive: [u32; 4],
     }
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Triangle<'b> {
+pub(super) struct LaneTriangle<'b> {
     pub setup: Place<'b, Setup>,
     /// The words that its vertices are found in.
     pub vertices: Place<'b, u32>,
@@ -61,7 +61,7 @@ pub(super) struct Centre<'b> {
 }
 
 impl<'b> Centre<'b> {
-    pub fn new(triangle: Triangle<'b>, position: [I32<'b>; 2]) -> Self {
+    pub fn new(triangle: LaneTriangle<'b>, position: [I32<'b>; 2]) -> Self {
         let ([x, y], [at_origin, per_x, per_y]) = (position.map(I32::to_f32), triangle.planes());
         let [depth, reciprocal_w, weights_over_w @ ..]: [F32; 4] =
             from_fn(|i| x.mul_add(per_x[i], y.mul_add(per_y[i], at_origin[i])));
@@ -75,7 +75,7 @@ impl<'b> Centre<'b> {
     }
 }
 
-impl<'b> Triangle<'b> {
+impl<'b> LaneTriangle<'b> {
     /// A word of something whose size is a multiple of four words.
     fn load(self, first: Place<'b, u32>, word: usize) -> I32<'b> {
         if self.varies {
@@ -96,16 +96,16 @@ impl<'b> Triangle<'b> {
     }
 
     pub fn is_front_facing(self) -> Bool<'b> {
-        (self.primitive(3) << 31).lt(0)
+        self.primitive(2).lt(0)
     }
 
     pub fn primitive_id(self) -> I32<'b> {
-        self.primitive(3) >> 1
+        self.primitive(3)
     }
 
     /// The start of a vertex's record.
     pub fn record(self, vertex: usize) -> Place<'b, u32> {
-        self.vertices.offset(self.primitive(vertex))
+        self.vertices.offset(self.primitive(vertex) & if vertex == 2 { i32::MAX } else { -1 })
     }
 
     /// A word of each vertex's record.

@@ -29,7 +29,7 @@ pub(super) struct Attachment<'a> {
     spare: &'a mut Vec<Plane>,
     /// Those of a multisampled image, which lends them.
     lent: Option<SampleTileMut<'a>>,
-    /// What is known of the first word of every pixel.
+    /// What is known of every pixel.
     mark: Mark,
     is_changed: bool,
 }
@@ -43,14 +43,13 @@ impl<'a> Attachment<'a> {
             let uniform = *lock(tile.uniform);
             (uniform.map_or(Contents::Planes, Contents::Uniform), Some(tile))
         } else {
-            (if mark.known == u32::MAX { Contents::Uniform([mark.bits, 0, 0, 0]) } else { Contents::Image }, None)
+            (mark.texel().map_or(Contents::Image, Contents::Uniform), None)
         };
         Attachment { surface, area, contents, spare, lent, mark, is_changed: false }
     }
 
-    /// The planes, with the pixels in them. `changed` has the bits of a pixel's first word that may then be written, or
-    /// any bit if only its other words may.
-    pub fn planes(&mut self, changed: u32) -> Result<&mut [Plane]> {
+    /// The planes, with the pixels in them. `changed` has the bits of a pixel that may then be written.
+    pub fn planes(&mut self, changed: Texel) -> Result<&mut [Plane]> {
         let Surface { image, level, layer, format } = self.surface;
         let words = format.texel().words();
         match (self.contents, &mut self.lent) {
@@ -75,7 +74,7 @@ impl<'a> Attachment<'a> {
             }
         }
         self.contents = Contents::Planes;
-        (self.mark, self.is_changed) = (self.mark.without(changed), self.is_changed || changed != 0);
+        (self.mark, self.is_changed) = (self.mark.without(changed), self.is_changed || changed != [0; 4]);
         Ok(self.lent.as_mut().map_or(self.spare, |lent| lent.planes))
     }
 
@@ -84,17 +83,15 @@ impl<'a> Attachment<'a> {
         let area = fill.area.intersection(self.area);
         let under = match self.contents {
             Contents::Uniform(texel) => Some(texel),
-            _ => {
-                (fill.kept[0] & !self.mark.known == 0 && fill.kept[1..] == [0; 3]).then_some([self.mark.bits, 0, 0, 0])
-            }
+            _ => self.mark.bits_in(fill.kept),
         };
         if let Some(texel) = under.filter(|_| area == self.area) {
             let texel = fill.over(texel);
-            (self.contents, self.mark, self.is_changed) = (Contents::Uniform(texel), Mark::of(texel[0]), true);
+            (self.contents, self.mark, self.is_changed) = (Contents::Uniform(texel), Mark::of(texel), true);
             return Ok(());
         }
         let (words, samples) = (self.surface.format.texel().words(), self.surface.image.samples() as usize);
-        let changed = if words == 1 { !fill.kept[0] } else { u32::MAX };
+        let changed = fill.kept.map(|kept| !kept);
         let area = area.moved(-self.area.left, -self.area.bottom);
         let meaningful = self.surface.format.bits_of(0xf, u8::MAX);
         let planes = self.planes(changed)?[..words * samples].iter_mut().zip((0..words).cycle());

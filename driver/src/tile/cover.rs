@@ -136,9 +136,9 @@ impl Fragments {
         let (next_column, next_row) = (Edges::step(setup, [2, 0]), Edges::step(setup, [0, 2]));
         let (found, mut count, mut y) = (&mut *self.found, self.count, first_y);
         while y <= top {
-            let in_rows = i32x4::splat(top - y) + is_upper | i32x4::splat(y - bottom) - is_upper;
+            let in_rows = (i32x4::splat(top - y) + is_upper) | (i32x4::splat(y - bottom) - is_upper);
             let mut to_right = i32x4::splat(right - first_x) + is_right;
-            let mut others = if KEEPS_QUADS { in_rows | i32x4::splat(first_x - left) - is_right } else { in_rows };
+            let mut others = if KEEPS_QUADS { in_rows | (i32x4::splat(first_x - left) - is_right) } else { in_rows };
             let (mut at, mut corner) = (at_row, i32x4::splat(Fragment::new([first_x, y], 0, number).0 as i32));
             for _ in 0..((right - first_x) >> 1) + 1 {
                 let set = inside(at.signs() | to_right | others) as usize % 16;

@@ -5,24 +5,23 @@
 //! Any other use of the image has all of it drawn.
 #![allow(unsafe_code, reason = "generated code follows the job's pointers")]
 
-use std::mem::take;
-use std::ops::Range;
+use std::mem::{replace, take};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use lanepipe_builtins::texture::probe::BLOCKS;
+use lanepipe_builtins::texture::probe::{self, BLOCKS};
 use lanepipe_frontend::tree::ShaderStage;
 use lanepipe_ir::Pointer;
 use lanepipe_runtime::process::lock;
 use lanepipe_runtime::profile::span;
 use lanepipe_runtime::{Result, Runtime, Session};
 
-use super::blocks::Blocks;
+use super::block_set::BlockSet;
 use super::setup::{SetupRules, Setups, TRIANGLES_PER_JOB};
-use super::shading::FragmentStage;
+use super::shading::{FragmentStage, SpareStates};
 use crate::framebuffer::{DEPTH_STENCIL, Framebuffer};
 use crate::geometry::{Batch, Binned, Mesh};
-use crate::grouping::{Grouping, Pixels};
+use crate::grouping::{Grouping, Workload};
 use crate::image::{Image, Mark, Postponed, Shape};
 use crate::kernel::fragment::FragmentJob;
 use crate::kernel::pixels::Outputs;
@@ -52,7 +51,7 @@ pub(crate) struct LazyRound {
     /// What probes have noted and nobody has drawn yet.
     wanted: Arc<Memory>,
     /// For each tile, the blocks that the image has by now.
-    drawn: Vec<Mutex<Blocks>>,
+    drawn: Vec<Mutex<BlockSet>>,
 }
 
 /// One thread's buffers.
@@ -85,8 +84,7 @@ impl LazyRound {
             && fill.kept[0] & surface.format.bits_of(1, 0)[0] == 0
             && batches[1..].iter().all(|batch| batch.fills.is_empty())
             && pipelines.iter().all(is_plain);
-        let kept = suits.then(|| image.common_mark().without(!fill.kept[0]))?;
-        (kept.known == fill.kept[0]).then(|| fill.over([kept.bits, 0, 0, 0])[0])
+        suits.then(|| Some(fill.over(image.common_mark().bits_in(fill.kept)?)[0]))?
     }
 
     /// Hands the image a round that [can wait](Self::start_of), whose geometry is done.
@@ -97,11 +95,14 @@ impl LazyRound {
         batches: impl Iterator<Item = (Binned, Vec<usize>)>,
         pipelines: &[&Pipeline],
     ) -> Result<()> {
+        let by_grouping = Grouping::ALL.map(|grouping| usize::from(grouping != Grouping::Bundles));
+        let in_blocks = Workload { by_grouping, affine: 0 };
         let stages = FragmentStage::prepare(
             runtime,
             pipelines,
-            &vec![Pixels { by_grouping: [0, 1, 1], flat: 0 }; pipelines.len()],
+            &vec![in_blocks; pipelines.len()],
             None,
+            &mut SpareStates::default(),
         )?;
         let with_rules = |(stage, pipeline): (Option<_>, &&Pipeline)| Some((stage?, SetupRules::of(pipeline)));
         let [width, height, _] = image.shape().size(0);
@@ -112,28 +113,27 @@ impl LazyRound {
             batches: batches.collect(),
             stages: stages.into_iter().zip(pipelines).map(with_rules).collect(),
             tiles,
-            wanted: image.notes(tiles.area() * (BLOCKS + 1) * size_of::<u32>())?,
+            wanted: image.notes(probe::words(tiles.area()) * size_of::<u32>())?,
             drawn: (0..tiles.area()).map(|_| Mutex::default()).collect(),
         };
         // Only a stencil value that the clear left alone is the same in what is drawn and in what is not.
-        let unchanged = image.common_mark().without(image.format().bits_of(1, 0)[0]);
-        let still_true = Mark::of(cleared).without(!unchanged.known | (unchanged.bits ^ cleared));
-        image.postpone(Arc::new(round), still_true);
+        let unchanged = image.common_mark().without(image.format().bits_of(1, 0));
+        image.postpone(Arc::new(round), Mark::of([cleared, 0, 0, 0]).and(unchanged));
         Ok(())
     }
 
-    /// Draws what some `tiles` still lack of the `blocks_of` each, and tells whether that was anything.
-    fn draw(&self, image: &Image, tiles: &[usize], blocks_of: impl Fn(usize) -> Blocks + Sync) -> Result<bool> {
+    /// Draws what some `tiles` still lack of some blocks, and tells whether that was anything.
+    fn draw(&self, image: &Image, tiles: &[(usize, BlockSet)]) -> Result<bool> {
         let (has_drawn, tasks) = (AtomicBool::new(false), Vec::from_iter(tiles.chunks(TILES_PER_TASK)));
         self.runtime.watchdog().session(|session| {
             self.runtime.pool().share(tasks.len(), tasks.len(), |positions| {
                 let (plane, (setups, near, records)) = (zeroed(1)?, Default::default());
                 let mut painter = Painter { round: self, image, session, plane, setups, near, records };
-                for &tile in positions.flat_map(|position| tasks[position]) {
+                for &(tile, wanted) in positions.flat_map(|position| tasks[position]) {
                     let mut drawn = lock(&self.drawn[tile]);
-                    let missing = blocks_of(tile).without(*drawn);
-                    if missing != Blocks::default() {
-                        let blocks = if missing.len() < MOST_BLOCKS { missing } else { Blocks::ALL };
+                    let missing = wanted.without(*drawn);
+                    if missing != BlockSet::default() {
+                        let blocks = if missing.len() < MOST_BLOCKS { missing } else { BlockSet::ALL };
                         span("depths on demand", || painter.paint(tile, blocks))?;
                         *drawn = drawn.with(blocks);
                         has_drawn.store(true, Relaxed);
@@ -144,11 +144,6 @@ impl LazyRound {
         })?;
         Ok(has_drawn.into_inner())
     }
-
-    #[expect(clippy::mut_from_ref, reason = "the memory is a cell")]
-    fn notes(&self, words: Range<usize>) -> &mut [u32] {
-        bytemuck::cast_slice_mut(self.wanted.bytes_mut(words.start * size_of::<u32>()..words.end * size_of::<u32>()))
-    }
 }
 
 impl Postponed for LazyRound {
@@ -157,24 +152,20 @@ impl Postponed for LazyRound {
     }
 
     fn draw_wanted(&self, image: &Image) -> Result<bool> {
-        let count = self.tiles.area();
-        let are_noted = self.notes(count * BLOCKS..count * (BLOCKS + 1));
-        let tiles = Vec::from_iter((0..count).filter(|&tile| take(&mut are_noted[tile]) != 0));
-        self.draw(image, &tiles, |tile| {
-            let words = self.notes(tile * BLOCKS..(tile + 1) * BLOCKS).first_chunk_mut().expect("there are so many");
-            let blocks = Blocks::noted(words);
-            words.fill(0);
-            blocks
-        })
+        let (blocks, tiles) = probe::split(bytemuck::cast_slice_mut(self.wanted.bytes_mut(0..self.wanted.len())));
+        let noted = blocks.iter_mut().zip(tiles).enumerate().filter_map(|(tile, (blocks, is_noted))| {
+            (take(is_noted) != 0).then(|| (tile, BlockSet::noted(&replace(blocks, [0; BLOCKS]))))
+        });
+        self.draw(image, &Vec::from_iter(noted))
     }
 
     fn draw_all(&self, image: &Image) -> Result<()> {
-        self.draw(image, &Vec::from_iter(0..self.tiles.area()), |_| Blocks::ALL).map(drop)
+        self.draw(image, &Vec::from_iter((0..self.tiles.area()).map(|tile| (tile, BlockSet::ALL)))).map(drop)
     }
 }
 
 impl Painter<'_> {
-    fn paint(&mut self, tile: usize, blocks: Blocks) -> Result<()> {
+    fn paint(&mut self, tile: usize, blocks: BlockSet) -> Result<()> {
         let (round, [width, height, _]) = (self.round, self.image.shape().size(0));
         let [column, row] = [tile % round.tiles.width(), tile / round.tiles.width()].map(|at| at as i32);
         let bounds = Bounds::of_cell(column, row, TILE_BITS);
@@ -198,9 +189,9 @@ impl Painter<'_> {
                 self.near.truncate(count);
                 if count > 0 {
                     let stage = round.stages[stages[run]].as_ref().expect("every pipeline has one");
-                    let is_large = blocks == Blocks::ALL && binned.runs[run].grouping == Grouping::LargeBlocks;
+                    let is_large = blocks == BlockSet::ALL && binned.runs[run].grouping == Grouping::LargeBlocks;
                     let grouping = if is_large { Grouping::LargeBlocks } else { Grouping::SmallBlocks };
-                    self.test(stage, grouping, &binned.mesh, blocks, bounds)?;
+                    self.draw_near(stage, grouping, &binned.mesh, blocks, bounds)?;
                 }
             }
         }
@@ -213,30 +204,23 @@ impl Painter<'_> {
         Ok(())
     }
 
-    /// Runs the depth test of the near triangles, within some blocks of a tile.
-    fn test(
+    /// Draws the near triangles within some blocks of a tile.
+    fn draw_near(
         &mut self,
         (stage, rules): &(FragmentStage, SetupRules),
         grouping: Grouping,
         mesh: &Mesh,
-        blocks: Blocks,
+        blocks: BlockSet,
         tile: Bounds,
     ) -> Result<()> {
         let (kernel, mut outputs) = (stage.kernel(grouping), Outputs::default());
         outputs.planes[DEPTH_STENCIL] = Pointer::new(self.plane.as_mut_ptr().cast());
         let mut worker = kernel.worker(self.session, &*stage.bound.state, &());
         for triangles in self.near.chunks(TRIANGLES_PER_JOB) {
-            let is_whole = blocks == Blocks::ALL;
+            let is_whole = blocks == BlockSet::ALL;
             self.setups.fill(mesh, triangles, tile, SetupRules { narrows: is_whole, ..*rules });
-            self.records.clear();
-            for setup in self.setups.records.iter().filter(|_| !is_whole) {
-                blocks.for_each_part(bytemuck::cast(setup.bounds), |part| {
-                    if setup.may_cover(part) {
-                        self.records.push(Setup { bounds: bytemuck::cast(part), ..*setup });
-                    }
-                });
-            }
-            let records = if is_whole { &self.setups.records } else { &self.records };
+            let records =
+                if is_whole { &self.setups.records } else { cut(&self.setups.records, blocks, &mut self.records) };
             let job = FragmentJob {
                 triangles: Pointer::new(records.as_ptr()),
                 vertices: Pointer::new(mesh.vertices.as_ptr()),
@@ -254,4 +238,17 @@ impl Painter<'_> {
         }
         Ok(())
     }
+}
+
+/// The parts of triangles that may cover something of some blocks.
+fn cut<'a>(triangles: &[Setup], blocks: BlockSet, parts: &'a mut Vec<Setup>) -> &'a [Setup] {
+    parts.clear();
+    for setup in triangles {
+        blocks.for_each_part(bytemuck::cast(setup.bounds), |part| {
+            if setup.may_cover(part) {
+                parts.push(Setup { bounds: bytemuck::cast(part), ..*setup });
+            }
+        });
+    }
+    parts
 }

@@ -1,7 +1,7 @@
 //! The second phase of a round: clearing and shading one tile at a time.
 
 mod attachment;
-mod blocks;
+mod block_set;
 mod bundles;
 mod cover;
 mod lazy;
@@ -9,4 +9,4 @@ mod setup;
 mod shading;
 
 pub(crate) use lazy::LazyRound;
-pub(crate) use shading::{FragmentStage, Tile, TileScratch};
+pub(crate) use shading::{FragmentStage, SpareStates, Tile, TileScratch};

@@ -111,7 +111,7 @@ fn set_up(
         bounds: [bounds.left, bounds.bottom, bounds.right, bounds.top],
         planes: bytemuck::cast(planes),
         edges: [edges[0].per_pixel(sign), edges[1].per_pixel(sign), edges[2].per_pixel(sign)],
-        primitive: [first, second, third, triangle.primitive_id << 1 | u32::from(triangle.front_facing)],
+        primitive: [first, second, third | u32::from(triangle.front_facing) << 31, triangle.primitive_id],
     });
     if rules.narrows && bounds.area() > LARGE {
         narrow_last(out, rules.is_multisampled);

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use lanepipe_builtins::extended::ExtendedState;
 use lanepipe_ir::Pointer;
 use lanepipe_runtime::profile::span;
 use lanepipe_runtime::{Kernel, Result, Runtime, Session};
@@ -13,14 +14,27 @@ use super::setup::{SetupRules, Setups, TRIANGLES_PER_JOB};
 use crate::binding::BoundState;
 use crate::framebuffer::{Framebuffer, TARGETS};
 use crate::geometry::{Batch, Binned, Mesh, Recorded};
-use crate::grouping::{Grouping, Pixels};
+use crate::grouping::{Grouping, Workload};
 use crate::image::{Image, Postponed};
-use crate::kernel::fragment::{FragmentJob, Lanes};
+use crate::kernel::fragment::{FragmentJob, Neighbours};
 use crate::kernel::pixels::{GROUP, Outputs, Tally};
 use crate::pipeline::Pipeline;
 use crate::planes::Plane;
-use crate::program::{Habits, Request};
+use crate::program::{Findings, Request};
 use crate::window::Bounds;
+
+/// The states of earlier stages. A state is 10 KB, of which a pipeline uses a tenth.
+#[derive(Default)]
+pub(crate) struct SpareStates(Vec<Box<ExtendedState>>);
+
+impl SpareStates {
+    const MOST: usize = 1024;
+
+    pub fn keep(&mut self, stages: Vec<Option<FragmentStage>>) {
+        let room = Self::MOST - self.0.len();
+        self.0.extend(stages.into_iter().flatten().take(room).map(|stage| stage.bound.unbind()));
+    }
+}
 
 /// A pipeline's fragment kernels, and the state that they read.
 pub(crate) struct FragmentStage {
@@ -35,32 +49,33 @@ impl FragmentStage {
     pub fn prepare(
         runtime: &Runtime,
         pipelines: &[&Pipeline],
-        pixels: &[Pixels],
+        pixels: &[Workload],
         probed: Option<&[(Image, Arc<dyn Postponed>)]>,
+        spares: &mut SpareStates,
     ) -> Result<Vec<Option<Self>>> {
-        let bind = |(pipeline, pixels): (&&Pipeline, &Pixels)| match probed {
+        let bind = |(pipeline, pixels): (&&Pipeline, &Workload)| match probed {
             _ if pixels.all() == 0 => None,
             Some(probed) => pipeline.probe_state(probed),
-            None => Some(pipeline.fragment_state(pixels.all())),
+            None => Some(pipeline.fragment_state(pixels.all(), spares.0.pop())),
         };
         let states: Vec<_> = pipelines.iter().zip(pixels).map(bind).collect();
         let mut requests = Vec::new();
         for ((pipeline, pixels), bound) in pipelines.iter().zip(pixels).zip(&states) {
             let Some(bound) = bound else { continue };
             let groupings = Grouping::ALL.into_iter().filter(|&grouping| pixels.by_grouping[grouping as usize] > 0);
-            requests.extend(groupings.map(|grouping| pipeline.fragment_request(bound, grouping, pixels.are_flat())));
+            requests.extend(groupings.map(|grouping| pipeline.fragment_request(bound, grouping, pixels.is_affine())));
         }
         let mut kernels = Request::fulfil(runtime, &requests)?.into_iter();
-        let mut stage = |bound, pixels: Pixels| FragmentStage {
+        let mut stage = |bound, pixels: Workload| FragmentStage {
             bound,
             kernels: pixels.by_grouping.map(|pixels| if pixels > 0 { kernels.next() } else { None }),
         };
         Ok(states.into_iter().zip(pixels).map(|(bound, &pixels)| Some(stage(bound?, pixels))).collect())
     }
 
-    /// See [`Habits::is_steered`].
+    /// See [`Findings::is_steered`].
     pub fn is_steered(&self) -> bool {
-        self.kernels.iter().flatten().any(|kernel| Habits::of(kernel).is_steered)
+        self.kernels.iter().flatten().any(|kernel| Findings::of(kernel).is_steered)
     }
 
     pub(super) fn kernel(&self, grouping: Grouping) -> &Kernel {
@@ -141,7 +156,7 @@ impl<'a> Tile<'a> {
                 let records = left;
                 let (taken, count) = match grouping {
                     Grouping::Bundles => span("bundling", || {
-                        self.bundler.fill(left, options, Habits::of(kernel).lanes == Lanes::InQuads)
+                        self.bundler.fill(left, options, Findings::of(kernel).neighbours == Neighbours::OfQuad)
                     }),
                     _ => (left.len(), left.len()),
                 };

@@ -4,6 +4,7 @@ use std::array::from_fn;
 
 use fastrand::Rng;
 use lanepipe_driver::*;
+use lanepipe_frontend::tree::ShaderStage;
 
 use crate::support::*;
 
@@ -93,5 +94,24 @@ fn bundles_suit_groups_of_any_size() {
     devices.push(sized(if cfg!(feature = "llvm") { Backend::Llvm } else { Backend::Cranelift }, Some(64)));
     for (device, seed) in devices.iter().zip([7, 13, 15]) {
         assert!(drawn(device, seed, 0) == drawn(&DEVICE, seed, 0), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_primitive_id_keeps_all_its_bits_on_both_faces() {
+    let geometry = "layout(triangles) in; layout(triangle_strip, max_vertices = 3) out;
+        void main() {
+            for (int i = 0; i < 3; i++) { gl_Position = gl_in[i].gl_Position; gl_PrimitiveID = 0x9abcdef1; EmitVertex(); }
+        }";
+    let fragment = "out uvec2 seen; void main() { seen = uvec2(gl_PrimitiveID, gl_FrontFacing); }";
+    let stages =
+        [(PASS_THROUGH, ShaderStage::Vertex), (geometry, ShaderStage::Geometry), (fragment, ShaderStage::Fragment)];
+    let (program, mut queue, [a, b, c]) = (linked(&DEVICE, &stages, &[]), Queue::new(&DEVICE), SCREEN);
+    for (side, corners, is_front) in [(2, [a, b, c], 1), (2, [a, c, b], 0), (40, [a, b, c], 1), (40, [a, c, b], 0)] {
+        let target = image([side; 2], Format::Rg32Ui, 1);
+        queue
+            .draw(&pipeline(&program, None, &framebuffer(&target, None), |_| ()), triangles(&corners, [0.0; 4]))
+            .unwrap();
+        assert_eq!(bytes(&mut queue, &target)[..8], *bytemuck::bytes_of(&[0x9abc_def1_u32, is_front]));
     }
 }

@@ -1,5 +1,6 @@
 //! The driver, through its public interface.
 
+mod affine;
 mod blit;
 mod bundles;
 mod capture;

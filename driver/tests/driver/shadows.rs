@@ -81,3 +81,26 @@ fn a_shadow_map_reads_the_same_when_it_is_drawn_on_demand() {
         }
     }
 }
+
+#[test]
+fn a_derivative_of_a_depth_sees_the_texels_of_pixels_that_are_not_covered() {
+    let slope = "uniform sampler2D map; out vec4 color;
+        void main() { color = vec4(fwidth(texture(map, gl_FragCoord.xy / 41.0).r)); }";
+    let [expected, seen] = [true, false].map(|at_once| {
+        let (mut queue, map) = (Queue::new(&DEVICE), image(MAP_SIZE, Format::Depth32F, 1));
+        let light =
+            Framebuffer { size: MAP_SIZE, depth_stencil: Some(Surface::new(&map, 0, 0)), ..Framebuffer::default() };
+        let clear = Clear { depth: Some(0.5), ..Clear::default() };
+        queue.clear(&light, &clear).unwrap();
+        if at_once {
+            bytes(&mut queue, &map);
+        }
+        let picture = image([40, 30], Format::Rgba32F, 1);
+        let (program, framebuffer) = (program(&DEVICE, PASS_THROUGH, slope, &[]), framebuffer(&picture, None));
+        queue.clear(&framebuffer, &Clear { colors: [Some([1.0; 4]); _], ..Clear::default() }).unwrap();
+        let speck = triangles(&[[0.0, 0.0, 0.0], [0.3, 0.05, 0.0], [0.1, 0.3, 0.0]], [0.0; 4]);
+        queue.draw(&pipeline(&program, Some(&map), &framebuffer, |_| ()), speck).unwrap();
+        colors(&mut queue, &picture)
+    });
+    assert!(expected.contains(&[0.0; 4]) && seen == expected);
+}

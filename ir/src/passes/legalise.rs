@@ -96,6 +96,8 @@ fn from_half(out: &mut Optimiser, half: Value) -> Value {
     let [once, twice] = [HALF_REBIAS, 2 * HALF_REBIAS].map(|bits| out.constant(ty, bits));
     let (rebias, widened) = (out.select(is_finite, once, twice), out.op_with(Op::Shl, magnitude, 13));
     let normal = out.op(Op::IAdd, &[widened, rebias]);
+    let (is_number, quiet) = (out.op_with(Op::SLe, magnitude, HALF_INFINITY), out.op_with(Op::IOr, normal, 1 << 22));
+    let normal = out.select(is_number, normal, quiet);
     let steps = out.op(Op::IntToFloat, &[magnitude]);
     let denormal = out.op_with(Op::FMul, steps, (1.0 / 16_777_216.0_f32).to_bits());
     let denormal = out.op(Op::ToBits, &[denormal]);

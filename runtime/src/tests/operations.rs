@@ -128,24 +128,26 @@ fn each_operation_has_the_bits_of_its_definition() {
 #[test]
 fn every_half_widens_exactly_and_floats_round_to_the_nearest_even_one() {
     let widened = |half: u32| Op::FromHalf.evaluate([half, 0, 0]);
+    // Rounding takes infinity for the next power of two.
+    let size = |half| f32::from_bits(widened(half)).clamp(-65536.0, 65536.0);
     let module = module(|pixel| {
-        pixel.output(0, pixel.input(0).half_to_f32().into());
-        (1..4).for_each(|plane| pixel.output(plane, pixel.input(plane as usize).bits_to_f32().to_half().into()));
+        pixel.output(0, pixel.input(0).half_to_f32());
+        (1..4).for_each(|plane| pixel.output(plane, pixel.input(plane as usize).bits_to_f32().to_half()));
     });
     for runtime in compilers(&[16]) {
         let program = Program::new(&runtime, &module);
         for first in (0..1 << 16).step_by(size_of::<Plane>() / size_of::<u32>()) {
             let halves: Plane = from_fn(|pixel| (first + pixel as u32) & 0xffff);
-            let ties = halves.map(|half| f32::from_bits(widened(half)).midpoint(f32::from_bits(widened(half + 1))));
+            let ties = halves.map(|half| size(half).midpoint(size(half + 1)));
             let [below, at, above] = [-1, 0, 1].map(|step| ties.map(|tie| tie.to_bits().wrapping_add_signed(step)));
             let inputs: [Plane; 9] =
                 from_fn(|slot| [halves.map(|half| half | 0xbeef_0000), below, at, above][slot % 4]);
             let results = program.run(&from_fn(|_| 0), &inputs, 4);
             for (pixel, half) in halves.into_iter().enumerate() {
-                assert!(is_same(Op::FromHalf, widened(half), results[0][pixel]), "{half:#x}");
+                assert_eq!(results[0][pixel], widened(half), "{half:#x}");
                 let rounded = [1, 2, 3].map(|plane| results[plane][pixel]);
                 assert!(
-                    half & 0x7fff >= 0x7bff || rounded == [half, half + half % 2, half + 1],
+                    half & 0x7fff >= 0x7c00 || rounded == [half, half + half % 2, half + 1],
                     "{half:#x}: {rounded:x?}"
                 );
             }

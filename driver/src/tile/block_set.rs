@@ -13,15 +13,17 @@ const _: () = assert!(TILE_BITS == probe::TILE_BITS && SIDE == u16::BITS as usiz
 
 /// For each row, a bit for each column.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Blocks([u16; SIDE]);
+pub(super) struct BlockSet([u16; SIDE]);
 
-impl Blocks {
-    pub const ALL: Self = Blocks([u16::MAX; SIDE]);
+impl BlockSet {
+    pub const ALL: Self = BlockSet([u16::MAX; SIDE]);
 
     /// Those whose words are one.
     pub fn noted(words: &[u32; BLOCKS]) -> Self {
         let rows = words.as_chunks::<SIDE>().0;
-        Blocks(std::array::from_fn(|row| (0..SIDE).fold(0, |bits, column| bits | (rows[row][column] as u16) << column)))
+        BlockSet(std::array::from_fn(|row| {
+            (0..SIDE).fold(0, |bits, column| bits | (rows[row][column] as u16) << column)
+        }))
     }
 
     pub fn len(self) -> usize {
@@ -29,11 +31,11 @@ impl Blocks {
     }
 
     pub fn with(self, other: Self) -> Self {
-        Blocks(std::array::from_fn(|row| self.0[row] | other.0[row]))
+        BlockSet(std::array::from_fn(|row| self.0[row] | other.0[row]))
     }
 
     pub fn without(self, other: Self) -> Self {
-        Blocks(std::array::from_fn(|row| self.0[row] & !other.0[row]))
+        BlockSet(std::array::from_fn(|row| self.0[row] & !other.0[row]))
     }
 
     /// A bit for each row in which some `pixels` of the tile touch a block, and a bit for each column that they touch.
