@@ -20,7 +20,7 @@ pub(crate) struct Canvas<'a> {
     pub format: TexelFormat,
     /// Whether the kernel reads the pixels that are there, so as to leave some as they are.
     pub keeps: bool,
-    /// Whether other threads may help to fill it.
+    /// Whether other threads are to help fill it.
     pub is_shared: bool,
     pixels: PhantomData<&'a mut [u8]>,
 }

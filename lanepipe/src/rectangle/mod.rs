@@ -5,6 +5,7 @@ mod canvas;
 mod kernel;
 mod schedule;
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 pub(crate) use canvas::Canvas;
@@ -20,6 +21,7 @@ pub(crate) const MOST_LANES: u32 = (schedule::GROUP * schedule::GROUP) as u32;
 const FAIR_SAMPLE: Duration = Duration::from_millis(1);
 
 /// Fills `canvas`. `frames_to_come` says how many more such pictures the kernel is known to have to draw.
+/// Gives the nanoseconds that the threads spent shading, in all.
 ///
 /// # Safety
 /// The kernel is [`build`]'s for the canvas's format, and `state` and `uniforms` are as
@@ -31,7 +33,7 @@ pub(crate) unsafe fn draw<S: Sync, U: Sync + ?Sized>(
     uniforms: &U,
     canvas: Canvas,
     frames_to_come: u32,
-) -> Result<()> {
+) -> Result<u64> {
     let (queue, start) = (Queue::new(canvas.size, kernel.may_improve()), Instant::now());
     let time_left = |elapsed: Duration| {
         let tiles_left = (f64::from(frames_to_come) + 1.0) * queue.len() as f64 - queue.taken() as f64;
@@ -41,11 +43,13 @@ pub(crate) unsafe fn draw<S: Sync, U: Sync + ?Sized>(
     let must_yield = || kernel.is_improving() && runtime.pool().size() >= cores();
     let most_threads = if canvas.is_shared { queue.len() } else { 1 };
     let threads = (runtime.pool().size() - usize::from(must_yield())).clamp(1, most_threads);
+    let nanoseconds = AtomicU64::new(0);
     runtime.watchdog().session(|session| {
         runtime.pool().together(threads, |thread| {
             let (mut worker, mut spare) = (kernel.worker(session, state, uniforms), Vec::new());
             // SAFETY: the queue hands out each pixel once, and the caller vouches for the rest.
             let shade = |strip| unsafe { canvas.shade(&mut worker, strip, &mut spare) };
+            let joined = Instant::now();
             queue.drain(threads, shade, || {
                 if kernel.may_improve() && start.elapsed() > FAIR_SAMPLE {
                     kernel.expect(time_left(start.elapsed()));
@@ -54,10 +58,12 @@ pub(crate) unsafe fn draw<S: Sync, U: Sync + ?Sized>(
                 while is_spare && must_yield() && queue.taken() < queue.len() && !session.is_stopped() {
                     std::thread::sleep(Duration::from_micros(200));
                 }
-            })
+            })?;
+            nanoseconds.fetch_add(joined.elapsed().as_nanos() as u64, Relaxed);
+            Ok(())
         })
     })?;
     kernel.spend(start.elapsed());
     kernel.expect(time_left(start.elapsed()));
-    Ok(())
+    Ok(nanoseconds.into_inner())
 }

@@ -2,6 +2,7 @@
 #![allow(unsafe_code, reason = "generated code follows the pointers in the state")]
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use lanepipe_driver::BoundState;
 use lanepipe_ir::Layout;
@@ -15,6 +16,9 @@ use crate::dialect::Fragment;
 use crate::project::stock;
 use crate::rectangle::{self, Canvas};
 use crate::{Device, Error, Frame, Media, MediaKind, Result, Sampler, Shape, Texture, Uniforms};
+
+/// The nanoseconds of shading below which waking other threads, and waiting for them, costs more than it saves.
+const WORTH_SHARING: u64 = 150_000;
 
 /// What a sampler reads.
 #[derive(Clone)]
@@ -63,6 +67,8 @@ pub(super) struct Step {
     /// One for each pixel format and kind of texture in each sampler.
     kernels: Arc<KernelCache>,
     latest: Option<Arc<Kernel>>,
+    /// What the last draw took for each pixel, rounded up.
+    nanoseconds_per_pixel: Arc<AtomicU64>,
 }
 
 impl Step {
@@ -81,6 +87,7 @@ impl Step {
             slots: Vec::new(),
             kernels: Arc::new(device.runtime().kernels()),
             latest: None,
+            nanoseconds_per_pixel: Arc::new(AtomicU64::new(WORTH_SHARING)),
         }
     }
 
@@ -176,7 +183,9 @@ impl Step {
     /// Fills `canvas`, generating code first if this format or these kinds of texture are new.
     pub fn draw(&mut self, device: &Device, uniforms: &Uniforms, mut canvas: Canvas, to_come: u32) -> Result<()> {
         canvas.keeps = self.keeps_discarded;
-        canvas.is_shared = !self.draws_alone;
+        let pixels = (canvas.size[0] * canvas.size[1]) as u64;
+        let foreseen = pixels.saturating_mul(self.nanoseconds_per_pixel.load(Relaxed));
+        canvas.is_shared = !self.draws_alone && foreseen >= WORTH_SHARING;
         let bound = state(uniforms, canvas.size.map(|side| side as u32));
         let (format, samples_per_side, keeps_discarded) = (canvas.format, self.samples_per_side, self.keeps_discarded);
         let mut key = bound.key();
@@ -188,8 +197,10 @@ impl Step {
         let kernel = self.latest.insert(self.kernels.get(key, rectangle::MOST_LANES, recipe).map_err(Error::of)?);
         // SAFETY: the kernel was built for this format and state. The words follow its reflection, and `uniforms` holds
         // on to the textures.
-        unsafe { rectangle::draw(device.runtime(), kernel, &*bound.state, uniforms.words(), canvas, to_come) }
-            .map_err(Error::of)
+        let drawn =
+            unsafe { rectangle::draw(device.runtime(), kernel, &*bound.state, uniforms.words(), canvas, to_come) };
+        self.nanoseconds_per_pixel.store(drawn.map_err(Error::of)?.div_ceil(pixels), Relaxed);
+        Ok(())
     }
 
     /// Whether the kernel that it last drew with has moved to LLVM's code.
