@@ -27,8 +27,8 @@ from=${FROM:-$(dirname "$0")}
 root=${DESTDIR:-}
 home=${prefix%/}/lib/lanepipe
 driver=liblanepipe_gl_abi.so
-# libglvnd tries its vendors in the order of their names. NVIDIA's is 10 and Mesa's is 50.
-vendor_file=/etc/glvnd/egl_vendor.d/90_lanepipe.json
+# libglvnd tries the vendors in /etc, and then these in the order of their names. NVIDIA's is 10 and Mesa's is 50.
+vendor_file=/usr/share/glvnd/egl_vendor.d/90_lanepipe.json
 
 # `install` replaces a file rather than overwriting it, so programs that are running keep theirs.
 install -d "$root$home" "$root$prefix/bin"

@@ -35,9 +35,17 @@ fn driver() -> Result<PathBuf> {
     if let Some(folder) = DRIVER_FOLDER.get() {
         return Ok(folder.join(DRIVER));
     }
-    // A bare root has no /proc to ask.
-    let command = env::current_exe().or_else(|_| fs::canonicalize(env::args_os().next().unwrap_or_default()));
+    let command = env::current_exe().ok().or_else(as_a_shell_finds_it);
     Ok(command.context("cannot find this command's own folder")?.with_file_name(DRIVER))
+}
+
+/// This command's file, in a bare root that has no /proc to ask.
+fn as_a_shell_finds_it() -> Option<PathBuf> {
+    let name = PathBuf::from(env::args_os().next()?);
+    if name.components().count() > 1 {
+        return name.canonicalize().ok();
+    }
+    env::split_paths(&env::var_os("PATH")?).find_map(|folder| folder.join(&name).canonicalize().ok())
 }
 
 /// The folder, up to date: beside the driver, or in the user's cache if that cannot be written.

@@ -27,6 +27,6 @@ fn the_vendor_file_comes_after_mesas_and_names_the_driver() {
     let built = Installation::new();
     succeed(install(&built, &["--register", "/opt/a\"b"]).env("DESTDIR", built.path("stage")));
     assert!(built.path("stage/opt/a\"b/bin/lanepipe").is_file());
-    let vendor = fs::read_to_string(built.path("stage/etc/glvnd/egl_vendor.d/90_lanepipe.json")).unwrap();
+    let vendor = fs::read_to_string(built.path("stage/usr/share/glvnd/egl_vendor.d/90_lanepipe.json")).unwrap();
     assert!(vendor.contains(r#""library_path": "/opt/a\"b/lib/lanepipe/liblanepipe_gl_abi.so""#), "{vendor}");
 }
