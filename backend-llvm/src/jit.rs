@@ -5,6 +5,7 @@ use std::ffi::{CStr, CString};
 use std::ops::Range;
 use std::ptr::null_mut;
 
+use gimli::{DebugLine, DebugLineOffset, NativeEndian};
 use inkwell::llvm_sys::core::LLVMCreateMemoryBufferWithMemoryRangeCopy;
 use inkwell::llvm_sys::error::{LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage};
 use inkwell::llvm_sys::orc2::lljit::{
@@ -23,6 +24,7 @@ pub struct Code {
     entry: usize,
     prologue: Option<usize>,
     text: Range<usize>,
+    lines: Vec<(usize, u32)>,
 }
 
 // SAFETY: once loaded, the JIT is only ever disposed of, and any thread may do that.
@@ -35,7 +37,7 @@ impl Code {
         let mut jit = null_mut();
         // SAFETY: a null builder asks for the defaults.
         unsafe { check(LLVMOrcCreateLLJIT(&mut jit, null_mut()))? };
-        let mut code = Code { jit, entry: 0, prologue: None, text: 0..0 };
+        let mut code = Code { jit, entry: 0, prologue: None, text: 0..0, lines: Vec::new() };
         // SAFETY: the JIT is alive, and takes over the buffer, which is a copy.
         unsafe {
             let buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(object.as_ptr().cast(), object.len(), c"".as_ptr());
@@ -44,6 +46,7 @@ impl Code {
         code.entry = code.find(ENTRY)?;
         code.prologue = has_prologue.then(|| code.find(PROLOGUE)).transpose()?;
         code.text = text_around_entry(object).map_or(0..0, |[before, after]| code.entry - before..code.entry + after);
+        code.lines = line_table(object, code.text.start).unwrap_or_default();
         Ok(code)
     }
 
@@ -64,6 +67,12 @@ impl Code {
         self.text.clone()
     }
 
+    /// Each address where the instructions of a source line start and that line's number, in order. There are none unless
+    /// the module had lines.
+    pub fn lines(&self) -> &[(usize, u32)] {
+        &self.lines
+    }
+
     /// The address of the prologue, which takes the same.
     pub fn prologue(&self) -> Option<usize> {
         self.prologue
@@ -76,6 +85,18 @@ fn text_around_entry(object: &[u8]) -> Option<[usize; 2]> {
     let entry = file.symbol_by_name(ENTRY)?;
     let size = file.section_by_index(entry.section_index()?).ok()?.size();
     Some([entry.address(), size - entry.address()].map(|bytes| bytes as usize))
+}
+
+/// The line table of an object whose instructions are at `start`. They are one section, so its addresses count from there.
+fn line_table(object: &[u8], start: usize) -> Option<Vec<(usize, u32)>> {
+    let section = object::File::parse(object).ok()?.section_by_name(".debug_line")?.data().ok()?;
+    let program =
+        DebugLine::new(section, NativeEndian).program(DebugLineOffset(0), size_of::<usize>() as u8, None, None);
+    let (mut rows, mut table) = (program.ok()?.rows(), Vec::new());
+    while let Some((_, row)) = rows.next_row().ok()? {
+        table.push((start + row.address() as usize, row.line().map_or(0, |number| number.get() as u32)));
+    }
+    Some(table)
 }
 
 impl Drop for Code {

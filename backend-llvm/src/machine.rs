@@ -1,8 +1,10 @@
 //! LLVM's code generator, set up for a target.
 
+use std::ffi::CStr;
 use std::sync::Once;
 
 use inkwell::OptimizationLevel;
+use inkwell::llvm_sys::support::LLVMParseCommandLineOptions;
 use inkwell::targets::{CodeModel, InitializationConfig, RelocMode, TargetMachine, TargetTriple};
 use lanepipe_ir::Target;
 
@@ -11,6 +13,7 @@ use crate::{Error, RelocationModel};
 pub(crate) fn create(target: &Target, relocation_model: RelocationModel) -> Result<TargetMachine, Error> {
     static INITIALISE: Once = Once::new();
     INITIALISE.call_once(|| {
+        set_global_options();
         inkwell::targets::Target::initialize_x86(&InitializationConfig::default());
         inkwell::targets::Target::initialize_aarch64(&InitializationConfig::default());
     });
@@ -24,6 +27,23 @@ pub(crate) fn create(target: &Target, relocation_model: RelocationModel) -> Resu
         .map_err(Error::new)?
         .create_target_machine(&triple, target.baseline(), "", OptimizationLevel::Default, relocation, CodeModel::Small)
         .ok_or_else(|| Error::new(format!("no code generator for {}", target.triple())))
+}
+
+/// Sets what LLVM takes only for the whole library.
+#[allow(unsafe_code, reason = "inkwell does not wrap this")]
+fn set_global_options() {
+    let words = [
+        c"lanepipe",
+        // Its schedulers would undo the staggering of a value's parts, and make frames 8% slower.
+        c"-enable-misched=false",
+        c"-enable-post-misched=false",
+        c"-post-RA-scheduler=false",
+        // A spill stays with the source line before it. With none, a third of a profile could be nowhere.
+        c"-use-unknown-locations=Disable",
+    ];
+    let words = words.map(CStr::as_ptr);
+    // SAFETY: the count is that of the strings, which end in a zero and last for good.
+    unsafe { LLVMParseCommandLineOptions(words.len() as i32, words.as_ptr(), c"".as_ptr()) };
 }
 
 /// The CPU that instructions are chosen and ordered for.

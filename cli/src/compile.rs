@@ -65,6 +65,9 @@ pub struct Args {
     /// Take the state's formats, enums and flags to be the header's initial ones, for smaller and faster code
     #[arg(long)]
     fixed_state: bool,
+    /// Say which source line each instruction comes from, in llvm-ir, asm and obj
+    #[arg(short = 'g', long)]
+    source_lines: bool,
     /// The size that the header's initial state and uniforms are for
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = values::size)]
     size: [u32; 2],
@@ -126,6 +129,7 @@ impl Args {
         options.relocation_model.clone_from(&machine.relocation_model);
         options.frame_pointer.clone_from(&machine.frame_pointer);
         (options.fma, options.lanes) = (!machine.no_fma, machine.lanes);
+        options.source_lines = self.source_lines;
         (options.prefix, options.hash_names) = (self.prefix.clone(), self.hash_names);
         (options.fixed_state, options.frame) = (self.fixed_state, Frame::new(self.size[0], self.size[1]).at(self.time));
         options

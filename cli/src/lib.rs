@@ -11,6 +11,7 @@ mod media;
 mod opengl;
 mod output;
 pub mod piglit;
+mod profile;
 mod render;
 mod report;
 mod scene;
@@ -53,6 +54,8 @@ enum Command {
     Render(render::Args),
     /// Time a shader's compilation and its frames
     Bench(bench::Args),
+    /// Show the share of the time and of the active lanes of each line of a shader
+    Profile(profile::Args),
     /// Accept or reject each file
     Check(check::Args),
     /// Run piglit's .shader_test files
@@ -81,6 +84,7 @@ pub fn main_with(arguments: Vec<OsString>) -> ! {
         Command::Env(args) => opengl::env(&args),
         Command::Render(args) => render::run(&args),
         Command::Bench(args) => bench::run(&args),
+        Command::Profile(args) => profile::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Test(args) => test::run(&args),
         Command::Debug(args) => debug::run(&args),

@@ -26,7 +26,7 @@ impl Span {
 }
 
 /// One text in [`Sources`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct SourceId(u32);
 
 /// Where a [`Span`] starts, for people to read.
@@ -163,6 +163,19 @@ impl Sources {
     pub fn line(&self, span: Span) -> Option<(u32, u32)> {
         let source = &self.sources[self.bytes(span)?.0.0 as usize];
         Some(source.numbers(source.line_index(span.start)))
+    }
+
+    /// The text that holds a span's start, and the position of its line among that text's [`lines`](Self::lines).
+    pub fn line_index(&self, span: Span) -> Option<(SourceId, u32)> {
+        let (id, _) = self.bytes(span)?;
+        Some((id, self.sources[id.0 as usize].line_index(span.start)))
+    }
+
+    /// The lines of a text, without their endings.
+    pub fn lines(&self, id: SourceId) -> impl Iterator<Item = &str> {
+        let source = &self.sources[id.0 as usize];
+        let rests = source.line_starts().iter().map(|&start| &source.text[start as usize..]);
+        rests.filter(|rest| !rest.is_empty()).filter_map(|rest| rest.split(['\r', '\n']).next())
     }
 
     /// Where a span starts. The default span is nowhere.

@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 
-use crate::{Access, Expr, FunctionId, Type, Value, Variable, with_stack};
+use crate::{Access, Expr, FunctionId, Lines, Type, Value, Variable, with_stack};
 
 /// A place where control merges: the end of a construct or of the function, or a loop's start.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -35,6 +35,8 @@ pub struct Function {
     pub values: PrimaryMap<Value, ValueData>,
     /// Each label's parameters.
     pub labels: PrimaryMap<Label, Vec<Value>>,
+    /// Where in the source the values come from.
+    pub lines: Lines,
 }
 
 /// Statements, and where control goes after them.
@@ -96,7 +98,8 @@ impl Function {
     pub fn new(name: impl Into<String>) -> Self {
         let mut labels = PrimaryMap::new();
         let exit = labels.push(Vec::new());
-        Function { name: name.into(), params: vec![], exit, body: Block::default(), values: PrimaryMap::new(), labels }
+        let (params, body, values, lines) = Default::default();
+        Function { name: name.into(), params, exit, body, values, labels, lines }
     }
 
     /// A new value, for a function, a label or a call to define.

@@ -30,6 +30,7 @@ mod expr;
 mod function;
 mod interpret;
 mod layout;
+mod lines;
 mod module;
 mod op;
 pub mod passes;
@@ -43,6 +44,7 @@ pub use expr::{Access, Axis, Expr, Geometry, Operands, Root, Run, Scalar, Side, 
 pub use function::{Block, Function, Jump, Label, Stmt, ValueData};
 pub use interpret::{Interpreter, Quad, Trace};
 pub use layout::{Cell, FieldData, Layouts, PointerWidth, Shape, ShapeData, StructData};
+pub use lines::{Line, LineData, Lines};
 pub use module::{Arguments, Extent, Form, FunctionId, Module, Variable, VariableData};
 pub use op::Op;
 pub use shared::{Field, Layout, Pointer, Specialisation};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 
-use crate::{Axis, Function, Layouts, Shape, Specialisation, Type};
+use crate::{Axis, Function, Layouts, Line, LineData, Shape, Specialisation, Stmt, Type, Value};
 
 /// A function of a module.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -111,6 +111,8 @@ pub struct Module {
     pub specialisation: Specialisation,
     /// Whether [`F32::mul_add`](crate::F32::mul_add) rounds once.
     pub fuse: bool,
+    /// The lines that values come from.
+    pub lines: PrimaryMap<Line, LineData>,
 }
 
 /// The addresses that every compiled function takes, as five C pointers in this order. It returns a `u32` status:
@@ -134,6 +136,29 @@ impl Module {
     pub fn has_derivatives(&self) -> bool {
         let mut values = self.functions.values().flat_map(|function| function.values.values());
         values.any(|value| matches!(value.expr, crate::Expr::Derivative(..)))
+    }
+
+    /// Calls `visit` on each argument of a jump, a loop or a call and the parameter that it defines, and likewise on results.
+    pub(crate) fn for_each_flow(&self, mut visit: impl FnMut((FunctionId, Value), (FunctionId, Value))) {
+        let mut flow = |(from, args): (FunctionId, &[Value]), (to, params): (FunctionId, &[Value])| {
+            args.iter().zip(params).for_each(|(&arg, &param)| visit((from, arg), (to, param)));
+        };
+        for (id, function) in &self.functions {
+            function.body.walk(&mut |stmt| match *stmt {
+                Stmt::Loop { next, ref inits, .. } => flow((id, inits), (id, &function.labels[next])),
+                Stmt::Call { callee, ref args, ref results } => {
+                    let called = &self.functions[callee];
+                    flow((id, args), (callee, &called.params));
+                    flow((callee, &called.labels[called.exit]), (id, results));
+                }
+                _ => {}
+            });
+            function.body.walk_blocks(&mut |block| {
+                if let Some(jump) = &block.jump {
+                    flow((id, &jump.args), (id, &function.labels[jump.label]));
+                }
+            });
+        }
     }
 
     /// The alignment of the scratch buffer, in bytes.

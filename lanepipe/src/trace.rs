@@ -188,7 +188,7 @@ fn build(fragment: &Fragment, module: Module, corner: [u32; 2]) -> (Interpreter,
     let (stage, sites) = Stage::traced(&b, &fragment.unit, &fragment.reflection);
     b.entry("trace", || {
         let centre = [b.lane_x() + b.u32(corner[0]), b.lane_y() + b.u32(corner[1])].map(|at| at.to_f32() + 0.5);
-        b.trace(COLOR, &fragment.shade_with(&stage, centre).0.map(Val::from));
+        b.trace(COLOR, &fragment.shade(&stage, centre).0.map(Val::from));
     });
     let all = sites.into_iter().map(|site| (site, OnceCell::new())).collect();
     (Interpreter::new(&b.module()), Sites { fragment, all })

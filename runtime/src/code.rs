@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use lanepipe_ir::{Arguments, Module, Type, passes};
+use lanepipe_ir::{Arguments, Form, Module, Type, passes};
 
 use crate::trampoline;
 
@@ -18,6 +18,10 @@ pub(super) struct Code {
     pub size: u32,
     /// The addresses of its instructions.
     pub text: Range<usize>,
+    /// The lanes in a group.
+    pub lanes: u32,
+    /// Each address where the instructions of a source line start and that line's number, in order.
+    pub lines: Vec<(usize, u32)>,
     pub scratch_size: usize,
     stack_size: usize,
     _memory: Box<dyn Send + Sync>,
@@ -39,6 +43,8 @@ impl Code {
             entry,
             prologue,
             text,
+            lanes: if let Form::Registers { group, .. } = module.form { group.lanes() } else { 0 },
+            lines: Vec::new(),
             size: passes::module_size(module),
             scratch_size: module.scratch().1,
             stack_size,

@@ -80,7 +80,10 @@ impl Compiler {
         };
         let code = lanepipe_backend_llvm::compile_while(module, &self.target, &goes_on);
         let code = code.map_err(backend_error)?.ok_or(Error::Cancelled)?;
-        Ok(Code::new(module, code.entry(), code.prologue(), code.text(), Box::new(LlvmMemory(Some(code)))))
+        let lines = code.lines().to_vec();
+        let mut code = Code::new(module, code.entry(), code.prologue(), code.text(), Box::new(LlvmMemory(Some(code))));
+        code.lines = lines;
+        Ok(code)
     }
 }
 

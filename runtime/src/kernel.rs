@@ -109,6 +109,18 @@ impl Kernel {
         }
     }
 
+    /// The lanes in a group of the code that it started with.
+    pub fn lanes(&self) -> u32 {
+        if let Engine::Compiled { code, .. } = &self.engine { code.lanes } else { 4 }
+    }
+
+    /// The number of the source line that the instruction at `address` comes from, if LLVM compiled a module with lines.
+    pub fn line_at(&self, address: usize) -> Option<u32> {
+        let Engine::Compiled { code, .. } = &self.engine else { return None };
+        let &(_, number) = code.lines[..code.lines.partition_point(|&(start, _)| start <= address)].last()?;
+        code.text.contains(&address).then_some(number)
+    }
+
     fn upgrade(&self) -> Option<&Arc<Upgrade>> {
         if let Engine::Compiled { upgrade, .. } = &self.engine { upgrade.as_ref() } else { None }
     }

@@ -2,11 +2,14 @@
 
 use cranelift_entity::SecondaryMap;
 use inkwell::basic_block::BasicBlock;
+use inkwell::debug_info::DIScope;
 use inkwell::values::{FunctionValue, InstructionOpcode, PhiValue};
 use lanepipe_ir::{
-    Axis, Block, Expr, Function, FunctionId, Geometry, Label, Root, Scalar, Side, Stmt, Value, ValueData, with_stack,
+    Axis, Block, Expr, Function, FunctionId, Geometry, Label, Line, Root, Scalar, Side, Stmt, Value, ValueData,
+    with_stack,
 };
 
+use super::lines::LineTables;
 use super::writer::{Val, built};
 use super::{STOP, Unit};
 
@@ -21,16 +24,21 @@ pub(super) struct Body<'a, 'c> {
     pub sink: Option<Val<'c>>,
     /// The accesses in the current block to variables that change.
     pub accesses: u32,
+    /// The module's line tables and this function's scope in them, if there are any.
+    lines: Option<(&'a LineTables<'a, 'c>, DIScope<'c>)>,
+    line: Option<Line>,
     values: SecondaryMap<Value, Option<Val<'c>>>,
     /// A label has a block from the first jump to it.
     labels: SecondaryMap<Label, Option<(BasicBlock<'c>, Vec<PhiValue<'c>>)>>,
 }
 
-pub(super) fn function(unit: &Unit<'_, '_>, id: FunctionId) {
+pub(super) fn function<'c>(unit: &Unit<'_, 'c>, line_tables: Option<&LineTables<'_, 'c>>, id: FunctionId) {
     let (source, function) = (&unit.source.functions[id], unit.functions[id]);
     let (values, labels) = (SecondaryMap::with_capacity(source.values.len()), SecondaryMap::new());
+    let (arguments, lines) =
+        (function.get_params(), line_tables.map(|tables| (tables, tables.begin(&unit.w, function))));
     let mut body =
-        Body { unit, id, source, function, arguments: function.get_params(), sink: None, accesses: 0, values, labels };
+        Body { unit, id, source, function, arguments, sink: None, accesses: 0, lines, line: None, values, labels };
     unit.w.builder.position_at_end(body.new_block("start"));
     body.block(&source.body);
     if body.enter(source.exit) {
@@ -108,9 +116,21 @@ impl<'c> Body<'_, 'c> {
         self.jump(jump.label, &jump.args);
     }
 
+    /// Has the next instructions come from the line of `value`.
+    fn follow(&mut self, value: Value) {
+        if let (Some((tables, scope)), Some(line)) = (self.lines, self.source.lines.get(value))
+            && self.line.replace(line) != Some(line)
+        {
+            tables.go_to(&self.unit.w, scope, line);
+        }
+    }
+
     fn stmt(&mut self, stmt: &Stmt) {
         match *stmt {
-            Stmt::Let(value) => self.values[value] = Some(self.evaluate(value)),
+            Stmt::Let(value) => {
+                self.follow(value);
+                self.values[value] = Some(self.evaluate(value));
+            }
             Stmt::Set { variable, index, value } => self.set(variable, index, value),
             Stmt::Write { access, value, mask } => self.write(access, value, mask),
             Stmt::WriteBlock { access, stride, value } => self.write_block(access, stride, value),

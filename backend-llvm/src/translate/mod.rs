@@ -2,6 +2,7 @@
 
 mod control;
 mod export;
+mod lines;
 mod memory;
 mod ops;
 mod writer;
@@ -16,6 +17,7 @@ use inkwell::values::{FunctionValue, UnnamedAddress};
 use lanepipe_ir::{Cell, Extent, Form, FunctionId, Module, Scalar, Shape, ShapeData, Stmt, Target, Type, Variable};
 
 use crate::{FramePointer, Options, machine};
+use lines::LineTables;
 use writer::{Ty, Val, Writer, shaped};
 
 /// The symbols of code that is not exported.
@@ -80,7 +82,10 @@ pub(crate) fn module<'c>(
     unit.declare_shapes();
     unit.declare_tables();
     unit.declare_functions();
-    source.functions.keys().for_each(|function| control::function(&unit, function));
+    let line_tables = LineTables::new(&unit.w, source);
+    source.functions.keys().for_each(|function| control::function(&unit, line_tables.as_ref(), function));
+    drop(line_tables);
+    unit.w.builder.unset_current_debug_location();
     if let Some(symbols) = &options.export {
         unit.export(symbols);
     }

@@ -11,6 +11,8 @@ mod limits;
 mod media;
 mod outputs;
 mod piglit;
+#[cfg(feature = "llvm")]
+mod profile;
 mod projects;
 mod snapshots;
 mod sound;

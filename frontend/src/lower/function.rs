@@ -25,6 +25,8 @@ const MOST_INSTANCES: usize = 8;
 /// The function that is being lowered.
 #[derive(Default)]
 pub(super) struct Frame<'b> {
+    /// There is none while the globals are initialised.
+    pub function: Option<FunctionId>,
     pub locals: FxHashMap<VariableId, Place<'b>>,
     pub exits: Exits,
     /// The variable whose new value is being computed.
@@ -179,7 +181,7 @@ impl<'b> Lowerer<'b> {
             }
         }
 
-        let caller = std::mem::take(&mut self.frame);
+        let caller = std::mem::replace(&mut self.frame, Frame { function: Some(id), ..Frame::default() });
         let lowered = b.function(&function.name, &types, |values| {
             let body = function.body.expect("a linked function has a body");
             // Without loops, only a tree of calls can take long.
@@ -247,6 +249,7 @@ impl<'b> Lowerer<'b> {
             && !contains(unit, body, true, &returns_early)
         {
             self.stmts(earlier);
+            self.begin(unit[last].span);
             let value = self.value(value);
             self.watch_result(unit[last].span, &Place::values(ty, value.clone()));
             return value;

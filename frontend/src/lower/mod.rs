@@ -8,6 +8,7 @@ mod effects;
 mod expr;
 mod function;
 mod geometry;
+mod lines;
 mod memory;
 pub(crate) mod operator;
 mod place;
@@ -23,17 +24,19 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use cranelift_entity::SecondaryMap;
-use lanepipe_ir::{self as ir, Bool, Builder, I32, Shape, Val};
+use lanepipe_ir::{self as ir, Bool, Builder, I32, Line, Shape, Val};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Span;
 use crate::reflect::{Origin, Port, Reflection};
 use crate::tree::{Declarator, ExprKind, FunctionId, Item, StmtId, StmtKind, Storage, Unit, VariableId};
+use crate::{Sources, Span};
 use cost::Costs;
 use effects::Effects;
 use function::{Frame, Instance};
 pub use geometry::Emission;
 use geometry::Emitter;
+pub use lines::LineSite;
+use lines::Liner;
 use memory::Memory;
 pub(crate) use memory::typed_constant;
 use operator::to_word;
@@ -73,6 +76,7 @@ struct Lowerer<'b> {
     may_discard: bool,
     takes_derivatives: bool,
     tracer: Option<Tracer<'b>>,
+    liner: Option<Liner<'b>>,
     emitter: Option<Emitter>,
 }
 
@@ -98,6 +102,7 @@ impl<'b> Lowerer<'b> {
             may_discard: false,
             takes_derivatives: false,
             tracer,
+            liner: None,
             emitter: None,
         }
     }
@@ -130,6 +135,7 @@ impl<'b> Lowerer<'b> {
                     self.globals.entry(variable).or_insert(Place::constant(unit[variable].ty, constant)).clone()
                 }
                 _ => {
+                    self.begin(unit[initializer].span);
                     let place = self.variable(variable);
                     self.evaluate_into(&place, initializer);
                     place
@@ -175,6 +181,8 @@ pub struct Stage<'b> {
     may_discard: bool,
     takes_derivatives: bool,
     emitter: Option<Emitter>,
+    /// The line of the code around it, if it has lines.
+    outside: Option<Line>,
 }
 
 impl<'b> Stage<'b> {
@@ -185,15 +193,29 @@ impl<'b> Stage<'b> {
 
     /// The same, computing the same bits, with IR traces of all that happens. A trace's site indexes the list.
     pub fn traced(builder: &'b Builder, unit: &'b Unit, reflection: &'b Reflection) -> (Self, Vec<Site>) {
-        Stage::lower(Lowerer::new(builder, unit, reflection, Some(Tracer::default())))
+        let (stage, tracer, _) = Stage::lower(Lowerer::new(builder, unit, reflection, Some(Tracer::default())));
+        (stage, tracer.map_or_else(Vec::new, |tracer| tracer.sites))
     }
 
-    fn lower(mut lowerer: Lowerer<'b>) -> (Self, Vec<Site>) {
+    /// The same, with the line that each value comes from. `on_statement` may build code for the start of each statement.
+    pub fn with_lines(
+        builder: &'b Builder,
+        unit: &'b Unit,
+        reflection: &'b Reflection,
+        sources: &'b Sources,
+        on_statement: fn(&Builder, Line),
+    ) -> (Self, FxHashMap<LineSite, Line>) {
+        let liner = Some(Liner::new(builder, sources, on_statement));
+        let (stage, _, liner) = Stage::lower(Lowerer { liner, ..Lowerer::new(builder, unit, reflection, None) });
+        (stage, liner.map(|liner| liner.known).unwrap_or_default())
+    }
+
+    fn lower(mut lowerer: Lowerer<'b>) -> (Self, Option<Tracer<'b>>, Option<Liner<'b>>) {
         let start = lowerer.b.function("start", &[], |_| {
             lowerer.start();
             Vec::new()
         });
-        let emitter = lowerer.emitter;
+        let (emitter, liner) = (lowerer.emitter, lowerer.liner.take());
         let Lowerer { b, unit, reflection, memory, globals, discarded, may_discard, takes_derivatives, tracer, .. } =
             lowerer;
         let interface = reflection.interface(unit.stage);
@@ -215,8 +237,9 @@ impl<'b> Stage<'b> {
             may_discard,
             takes_derivatives,
             emitter,
+            outside: liner.as_ref().map(|liner| liner.outside),
         };
-        (stage, tracer.map_or_else(Vec::new, |tracer| tracer.sites))
+        (stage, tracer, liner)
     }
 
     /// Sets an input for the next run, from the bits of `words`. Those that are missing, or never given, are zero.
@@ -237,6 +260,9 @@ impl<'b> Stage<'b> {
     /// Runs the shader, and tells whether it discarded its fragment.
     pub fn run(&self) -> Bool<'b> {
         let b = self.builder;
+        if let Some(outside) = self.outside {
+            b.set_line(outside);
+        }
         let given = self.given.take();
         self.inputs.keys().filter(|&&name| !given.contains(name)).for_each(|name| self.set_input(name, []));
         self.given.take();

@@ -1,6 +1,6 @@
 //! Statements.
 
-use lanepipe_ir::{Exit, with_stack};
+use lanepipe_ir::{Bool, Exit, with_stack};
 
 use super::place::Place;
 use super::{Lowerer, poll_site};
@@ -33,6 +33,10 @@ impl<'b> Lowerer<'b> {
 
     pub(super) fn stmt(&mut self, id: StmtId) {
         let (b, stmt) = (self.b, &self.unit[id]);
+        // A loop and an `if` begin at each of their clauses.
+        if !matches!(stmt.kind, StmtKind::Empty | StmtKind::Block(_) | StmtKind::If { .. } | StmtKind::Loop(_)) {
+            self.begin(stmt.span);
+        }
         match stmt.kind {
             StmtKind::Empty => {}
             StmtKind::Expr(expr) => self.perform(expr),
@@ -77,16 +81,22 @@ impl<'b> Lowerer<'b> {
         self.frame.locals.insert(id, place);
     }
 
+    /// The condition of an `if` or a loop.
+    fn test(&mut self, condition: ExprId) -> Bool<'b> {
+        self.begin(self.unit[condition].span);
+        self.condition(condition)
+    }
+
     /// The arms of a chain lie side by side in one scope, so that its length adds no depth.
     fn conditional(&mut self, arms: &[Arm], otherwise: Option<StmtId>) {
         let (b, (last, earlier)) = (self.b, arms.split_last().expect("an `if` has an arm"));
         if earlier.is_empty() {
-            let condition = self.condition(last.condition);
+            let condition = self.test(last.condition);
             return b.branch(condition, |holds| self.stmts(if holds { Some(last.body) } else { otherwise }.as_slice()));
         }
         b.scope(|end| {
             for arm in earlier {
-                b.when(self.condition(arm.condition), || {
+                b.when(self.test(arm.condition), || {
                     self.stmt(arm.body);
                     b.leave(end);
                 });
@@ -105,7 +115,7 @@ impl<'b> Lowerer<'b> {
         let (b, unit) = (self.b, self.unit);
         self.stmts(init.as_slice());
         b.repeat(|end| {
-            let test = |this: &mut Self| condition.map(|condition| b.leave_if(!this.condition(condition), end));
+            let test = |this: &mut Self| condition.map(|condition| b.leave_if(!this.test(condition), end));
             let run = |this: &mut Self, on_continue| {
                 this.with_exits(Exits { on_break: Some(end), on_continue }, |this| this.stmt(body));
             };
@@ -118,7 +128,10 @@ impl<'b> Lowerer<'b> {
             } else {
                 run(self, None);
             }
-            step.into_iter().for_each(|step| self.perform(step));
+            if let Some(step) = step {
+                self.begin(unit[step].span);
+                self.perform(step);
+            }
             if kind == LoopKind::Do {
                 test(self);
             }

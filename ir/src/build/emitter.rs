@@ -3,7 +3,7 @@
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 
-use crate::{Block, Expr, Function, Jump, Label, Module, PointerWidth, Root, Stmt, Type, Value, ValueData};
+use crate::{Block, Expr, Function, Jump, Label, Line, Module, PointerWidth, Root, Stmt, Type, Value, ValueData};
 
 struct OpenBlock {
     block: Block,
@@ -13,6 +13,8 @@ struct OpenBlock {
 /// A function under construction. What is emitted where control cannot reach is dropped.
 pub(crate) struct Emitter {
     pub function: Function,
+    /// The line that new values come from.
+    pub line: Option<Line>,
     open: Vec<OpenBlock>,
     reached: EntitySet<Label>,
     floating: FxHashMap<ValueData, Value>,
@@ -21,7 +23,13 @@ pub(crate) struct Emitter {
 impl Emitter {
     pub fn new(name: &str) -> Self {
         let open = vec![OpenBlock { block: Block::default(), reachable: true }];
-        Emitter { function: Function::new(name), open, reached: EntitySet::new(), floating: FxHashMap::default() }
+        let (reached, floating) = Default::default();
+        Emitter { function: Function::new(name), line: None, open, reached, floating }
+    }
+
+    /// Has new values come from the line of this one, if it has any.
+    pub fn follow(&mut self, source: &Function, value: Value) {
+        self.line = source.lines.get(value).or(self.line);
     }
 
     pub fn finish(mut self) -> Function {
@@ -84,6 +92,7 @@ impl Emitter {
             return *self.floating.entry(data).or_insert_with(|| self.function.values.push(data));
         }
         let value = self.function.values.push(data);
+        self.function.lines.set(value, self.line);
         self.push(Stmt::Let(value));
         value
     }

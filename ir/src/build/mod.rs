@@ -13,7 +13,7 @@ pub(crate) use emitter::Emitter;
 pub use handles::{Bool, F32, Handle, I32, Operand, Val};
 pub use place::{Place, RawPlace};
 
-use crate::{Axis, Expr, FunctionId, Geometry, Module, Op, Scalar, Stmt, Value, Variable, VariableData};
+use crate::{Axis, Expr, FunctionId, Geometry, Line, Module, Op, Scalar, Stmt, Value, Variable, VariableData};
 
 /// Builds a module in scalar form, and folds constants as it goes.
 ///
@@ -191,6 +191,11 @@ impl Builder {
     pub fn poll(&self, site: u32) {
         debug_assert_ne!(site, 0);
         self.push(Stmt::Poll { site });
+    }
+
+    /// Has what is built from now on in this function come from `line`.
+    pub fn set_line(&self, line: Line) {
+        self.emitter().line = Some(line);
     }
 
     /// Shows `shown` to the interpreter's observer.

@@ -6,14 +6,15 @@ mod algebra;
 mod analysis;
 mod dead;
 mod derivatives;
+mod floats;
 mod fractions;
 mod globals;
 mod inline;
 mod lanes;
 mod legalise;
+mod lines;
 mod mask;
 mod motion;
-mod nans;
 mod optimiser;
 mod outline;
 mod polls;
@@ -22,15 +23,16 @@ mod promote;
 mod ranges;
 mod simplify;
 mod split;
+mod stagger;
 mod transpose;
 
 pub use analysis::cost::module_size;
 pub use dead::remove_dead_code;
+pub use floats::cheapen_floats;
 pub use globals::pass_globals;
 pub use inline::inline;
 pub use mask::mask;
 pub use motion::{hoist_invariants, sink};
-pub use nans::remove_needless_nan_checks;
 pub use outline::outline;
 pub use polls::remove_needless_polls;
 pub use prologue::extract_prologue;
@@ -62,7 +64,7 @@ pub struct Machine {
     pub most_lanes: u32,
     /// The size, in operations, up to which a program has all its calls inlined.
     pub inline_budget: u32,
-    /// The size, in operations, up to which a loop is unrolled. Beyond 100 frames gain nothing.
+    /// The size, in operations, up to which a loop is unrolled. Twice as much gains 1%.
     pub unroll_budget: u32,
 }
 
@@ -77,7 +79,7 @@ impl Machine {
             lanes: None,
             most_lanes: 64,
             inline_budget: INLINE_BUDGET,
-            unroll_budget: 100,
+            unroll_budget: 250,
         }
     }
 
@@ -128,6 +130,7 @@ pub fn compile_while(
     promote(&mut module);
     simplify(&mut module);
     remove_dead_code(&mut module);
+    lines::fill_in_lines(&mut module);
     let lanes = lanes::choose(&module, machine);
     outline(&mut module, PIECE_SIZE);
     split(&mut module, machine, lanes);
@@ -165,7 +168,7 @@ pub fn optimise(module: &mut Module, machine: &Machine) {
     if expand_small_arrays(module) | promote(module) {
         simplify(module);
     }
-    remove_needless_nan_checks(module);
+    cheapen_floats(module);
     remove_needless_polls(module);
     hoist_invariants(module);
     remove_dead_code(module);

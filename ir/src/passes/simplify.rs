@@ -4,8 +4,9 @@ use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::analysis::trips::{trips, trips_by};
 use super::analysis::usage::{Usage, access, usage};
-use super::analysis::{cost, trips::trips};
+use super::analysis::{cost, opening::Opening};
 use super::optimiser::{Optimiser, Renaming};
 use crate::{Block, Expr, Function, FunctionId, Label, Module, Scalar, Stmt, Value, Variable, with_stack};
 
@@ -183,8 +184,8 @@ impl<'a, 'm> Copy<'a, 'm> {
         copy
     }
 
-    fn stmts(&mut self, block: &'m Block) {
-        for stmt in &block.stmts {
+    fn stmts(&mut self, stmts: &'m [Stmt]) {
+        for stmt in stmts {
             if !self.out.reachable() {
                 break;
             }
@@ -200,7 +201,7 @@ impl<'a, 'm> Copy<'a, 'm> {
     }
 
     fn contents(&mut self, block: &'m Block) {
-        with_stack(|| self.stmts(block));
+        with_stack(|| self.stmts(&block.stmts));
         self.jump(block);
     }
 
@@ -216,7 +217,7 @@ impl<'a, 'm> Copy<'a, 'm> {
         if let Some(jump) = body.jump.as_ref().filter(|jump| jump.label == label)
             && body.stmts.iter().all(|stmt| stmt.label().is_none())
         {
-            with_stack(|| self.stmts(body));
+            with_stack(|| self.stmts(&body.stmts));
             return if self.out.reachable() { self.all(&jump.args) } else { Vec::new() };
         }
         let label = self.label(label);
@@ -228,6 +229,7 @@ impl<'a, 'm> Copy<'a, 'm> {
         let source = self.source;
         let (defined, values): (&[Value], _) = match *stmt {
             Stmt::Let(value) => {
+                self.out.follow(source, value);
                 let expr = match source[value].expr.map(|operand| self.value(operand)) {
                     Expr::Get(variable, index) => Expr::Get(self.variable(variable), index),
                     expr => expr,
@@ -244,6 +246,9 @@ impl<'a, 'm> Copy<'a, 'm> {
                 let keeps_polls = std::mem::replace(&mut self.keeps_polls, true);
                 let results = match self.trips_to_unroll(stmt, body) {
                     Some(trips) => self.unrolled(label, next, inits, body, trips),
+                    None if let Some(opening) = self.opening_to_rotate(stmt, inits) => {
+                        self.rotated(label, next, inits, &opening)
+                    }
                     None => self.repeated(label, next, inits, body),
                 };
                 self.keeps_polls = keeps_polls;
@@ -285,23 +290,71 @@ impl<'a, 'm> Copy<'a, 'm> {
         self.out.branch(label, condition, arms)
     }
 
+    /// Has each parameter of a loop that never changes stand for its start, which is the copy of one of `inits`.
+    fn keep_unchanging(&mut self, params: &[Value], updates: &[Value], inits: &[Value], starts: &[Value]) {
+        for (position, &param) in params.iter().enumerate() {
+            if [param, inits[position]].contains(&updates[position]) {
+                self.values.bind(&[param], &[starts[position]]);
+            }
+        }
+    }
+
     fn repeated(&mut self, label: Label, next: Label, inits: &[Value], body: &'m Block) -> Vec<Value> {
         let (params, starts) = (&self.source.labels[next], self.all(inits));
         let (label, new_next) = (self.label(label), self.label(next));
         self.values.bind(params, &self.out.function.labels[new_next]);
-        for (position, &param) in params.iter().enumerate() {
-            let repeats = body.jump.as_ref().filter(|jump| jump.label == next);
-            if repeats.is_none_or(|jump| [param, inits[position]].contains(&jump.args[position])) {
-                self.values.bind(&[param], &[starts[position]]);
-            }
-        }
+        let repeat = body.jump.as_ref().filter(|jump| jump.label == next);
+        self.keep_unchanging(params, repeat.map_or(params, |jump| &jump.args), inits, &starts);
         let body = self.block(body);
+        self.out.construct(label, Stmt::Loop { label, next: new_next, inits: starts, body })
+    }
+
+    /// The opening of a loop that gains from being tested at its end, if its first test is sure to pass.
+    fn opening_to_rotate(&mut self, stmt: &'m Stmt, inits: &[Value]) -> Option<Opening<'m>> {
+        if self.rewriter.plan.unroll_budget == 0 {
+            return None;
+        }
+        let opening = Opening::of(self.source, stmt).filter(|opening| opening.carries_a_result(self.source))?;
+        self.begin_trip(&opening, inits);
+        let first_test = self.value(opening.condition);
+        (self.out.function.constant(first_test) == Some(opening.stays_on)).then_some(opening)
+    }
+
+    /// Copies the head of a loop whose parameters are these values of the source.
+    fn begin_trip(&mut self, opening: &Opening<'m>, args: &[Value]) {
+        let args = self.all(args);
+        self.values.bind(opening.params, &args);
+        self.stmts(opening.head);
+    }
+
+    /// Copies a loop with its test at the end. What only the way out needs can then sink there.
+    fn rotated(&mut self, label: Label, next: Label, inits: &[Value], opening: &Opening<'m>) -> Vec<Value> {
+        let starts = self.all(inits);
+        let (label, new_next) = (self.label(label), self.label(next));
+        self.out.open();
+        self.values.bind(opening.params, &self.out.function.labels[new_next]);
+        self.keep_unchanging(opening.params, opening.updates, inits, &starts);
+        self.stmts(opening.head);
+        with_stack(|| self.stmts(opening.rest));
+        if self.out.reachable() {
+            self.begin_trip(opening, opening.updates);
+            self.stmt(opening.test);
+            let args = self.all(opening.params);
+            self.out.jump(new_next, args);
+        }
+        let body = self.out.close();
         self.out.construct(label, Stmt::Loop { label, next: new_next, inits: starts, body })
     }
 
     fn trips_to_unroll(&self, stmt: &Stmt, body: &Block) -> Option<u32> {
         let Rewriter { module, plan, .. } = &*self.rewriter;
         let trips = trips(self.source, stmt, plan.unroll_budget.min(LONGEST_COPIED_ARRAY + 1))?;
+        // A loop of one trip, as for one sample, is entered a second time only to be tested.
+        let ends_at_once =
+            |opening: Opening| trips_by(self.source, stmt, std::slice::from_ref(opening.test), 2).is_some();
+        if trips == 2 && Opening::of(self.source, stmt).is_some_and(ends_at_once) {
+            return Some(trips);
+        }
         let (mut has_loop, mut indexes_array) = (false, false);
         body.walk(&mut |stmt| {
             has_loop |= matches!(stmt, Stmt::Loop { .. });
@@ -320,7 +373,7 @@ impl<'a, 'm> Copy<'a, 'm> {
         self.out.open();
         for _ in 0..trips {
             self.values.bind(&self.source.labels[next], &carried);
-            with_stack(|| self.stmts(body));
+            with_stack(|| self.stmts(&body.stmts));
             match &body.jump {
                 Some(jump) if jump.label == next && self.out.reachable() => carried = self.all(&jump.args),
                 _ => self.jump(body),

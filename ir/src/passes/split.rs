@@ -1,7 +1,7 @@
 //! Fixes the size of the group, and splits each varying value into *parts* of one register each.
 //!
 //! The parts of an operation are independent, which keeps a core busy through a shader's long chains. Parts that turn
-//! out equal, such as those of a value that depends only on the column, are computed once.
+//! out equal, such as those of a value that depends only on the column, are computed once. Back ends keep their order.
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
@@ -11,7 +11,7 @@ use super::Machine;
 use super::analysis::usage::usage;
 use super::legalise::legal_op;
 use super::optimiser::Optimiser;
-use super::transpose;
+use super::{stagger, transpose};
 use crate::{
     Access, Axis, Block, Expr, Extent, Form, Function, FunctionId, Geometry, Label, Module, Op, Scalar, Side, Stmt,
     Type, Value, Variable, VariableData, with_stack,
@@ -224,10 +224,42 @@ impl<'m> Splitter<'m> {
         }
     }
 
-    fn contents(&mut self, block: &'m Block) {
-        for stmt in &block.stmts {
-            with_stack(|| self.stmt(stmt));
+    /// The value that `stmt` defines, if no part of it needs a later part of another value.
+    fn stands_alone(&self, stmt: &Stmt) -> Option<Value> {
+        let Stmt::Let(value) = *stmt else { return None };
+        (!matches!(self.source[value].expr, Expr::Any(_) | Expr::Neighbour(Axis::Y, ..))).then_some(value)
+    }
+
+    /// Evaluates the values of `run`, and empties it.
+    fn stagger(&mut self, run: &mut Vec<Value>) {
+        for (position, part) in
+            stagger::order(self.source, run, self.shared.grid.lanes(), self.shared.machine.registers)
+        {
+            if part < self.count(run[position]) {
+                self.define(run[position], part);
+            }
         }
+        run.clear();
+    }
+
+    /// Evaluates the next part of `value`.
+    fn define(&mut self, value: Value, part: u32) {
+        self.out.follow(self.source, value);
+        let new = self.evaluate(value, part);
+        self.parts[value].push(new);
+    }
+
+    fn contents(&mut self, block: &'m Block) {
+        let mut run = Vec::new();
+        for stmt in &block.stmts {
+            if let Some(value) = self.stands_alone(stmt) {
+                run.push(value);
+            } else {
+                self.stagger(&mut run);
+                with_stack(|| self.stmt(stmt));
+            }
+        }
+        self.stagger(&mut run);
         let Some(jump) = &block.jump else { return };
         let (label, args) = match self.labels[jump.label] {
             Some(label) => (label, &jump.args[..]),
@@ -248,9 +280,7 @@ impl<'m> Splitter<'m> {
 
     fn stmt(&mut self, stmt: &'m Stmt) {
         match *stmt {
-            Stmt::Let(value) => {
-                self.parts[value] = (0..self.count(value)).map(|part| self.evaluate(value, part)).collect()
-            }
+            Stmt::Let(value) => (0..self.count(value)).for_each(|part| self.define(value, part)),
             Stmt::Set { variable, index, value } => {
                 for (part, &variable) in (0..).zip(&self.shared.variables[variable]) {
                     let (index, value) = (self.part(index, part), self.part(value, part));

@@ -95,13 +95,8 @@ impl Fragment {
     }
 
     /// The colour of the pixel whose centre is at `centre`, in a picture the size of the state's viewport, and whether it
-    /// is discarded.
-    pub fn shade<'b>(&'b self, b: &'b Builder, centre: [F32<'b>; 2]) -> (Color<'b>, Bool<'b>) {
-        self.shade_with(&Stage::new(b, &self.unit, &self.reflection), centre)
-    }
-
-    /// The same, with a stage that was set up for this shader.
-    pub fn shade_with<'b>(&self, stage: &Stage<'b>, centre: [F32<'b>; 2]) -> (Color<'b>, Bool<'b>) {
+    /// is discarded. `stage` is this shader's.
+    pub fn shade<'b>(&self, stage: &Stage<'b>, centre: [F32<'b>; 2]) -> (Color<'b>, Bool<'b>) {
         self.feed(stage, centre, stage.builder.f32(0.5));
         let is_discarded = stage.run();
         (self.color(stage, is_discarded), is_discarded)

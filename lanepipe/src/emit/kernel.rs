@@ -53,7 +53,7 @@ const INPUT_FIELDS: [(&str, &str); 3] = [
     ("inputs_per_y", "Their change from a pixel to the one above it."),
 ];
 
-pub(super) fn build(fragment: &Fragment, specialisation: Specialisation) -> Module {
+pub(super) fn build(fragment: &Fragment, specialisation: Specialisation, has_lines: bool) -> Module {
     let mut module = Module { specialisation, ..Module::new(fragment.fuse) };
     let inputs: Vec<_> = free_inputs(&fragment.reflection).collect();
     module.state = Some(State::shape(&mut module.layouts));
@@ -61,7 +61,12 @@ pub(super) fn build(fragment: &Fragment, specialisation: Specialisation) -> Modu
     module.job = Some(job);
 
     let b = Builder::new(module);
-    let stage = Stage::new(&b, &fragment.unit, &fragment.reflection);
+    let Fragment { unit, reflection, sources, .. } = fragment;
+    let stage = if has_lines {
+        Stage::with_lines(&b, unit, reflection, sources, |_, _| ()).0
+    } else {
+        Stage::new(&b, unit, reflection)
+    };
     b.entry("shade_rectangle", || Kernel { b: &b, fragment, stage: &stage, inputs: &inputs, first_input }.rectangle());
     drop(stage);
     let mut module = b.finish();

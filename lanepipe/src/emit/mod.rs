@@ -68,6 +68,8 @@ pub struct EmitOptions {
     pub hash_names: bool,
     /// Whether the code takes the state's formats, enums and flags to be the header's initial ones, and reads none.
     pub fixed_state: bool,
+    /// Whether LLVM's IR, assembly and objects say which line of the source each instruction comes from.
+    pub source_lines: bool,
     /// The picture that the header's initial state and uniforms are for.
     pub frame: Frame,
 }
@@ -86,6 +88,7 @@ impl Default for EmitOptions {
             prefix: "shader".into(),
             hash_names: false,
             fixed_state: false,
+            source_lines: false,
             frame: Frame::new(1280, 720),
         }
     }
@@ -149,7 +152,7 @@ pub fn emit(source: &Source, what: Emit, options: &EmitOptions) -> Result<Emitte
     let fragment = link(wrapped, options)?;
     let state = initial_state(&fragment, &options.frame);
     let specialisation = if options.fixed_state { Specialisation::of(&state) } else { Specialisation::default() };
-    let module = kernel::build(&fragment, specialisation);
+    let module = kernel::build(&fragment, specialisation, options.source_lines);
     let shade = || checked_name(source, &options.prefix);
     let bytes = match what {
         Emit::Header => header::write(&options.prefix, &shade()?, &module, &state, &fragment.reflection).into(),
@@ -169,7 +172,7 @@ fn checked_name(source: &Source, prefix: &str) -> Result<String> {
     let (options, setting) = (EmitOptions::default(), Setting { has_inputs: true, ..Setting::new(true) });
     let fragment = link(Wrapped::new(&[source], &setting)?, &options)?;
     let state = initial_state(&fragment, &options.frame);
-    let module = kernel::build(&fragment, Specialisation::default());
+    let module = kernel::build(&fragment, Specialisation::default(), false);
     Ok(format!("{prefix}_shade_{:016x}", header::fingerprint(&module, &state, &fragment.reflection)))
 }
 
@@ -228,6 +231,9 @@ fn generate(
         (Emit::Clif, _) | (_, Backend::Cranelift) => true,
         (_, Backend::Auto) => !cfg!(feature = "llvm"),
     };
+    if options.source_lines && (is_cranelift || matches!(what, Emit::ScalarIr | Emit::OptimisedIr | Emit::Ir)) {
+        return Err(Error::Unsupported("only LLVM's IR, assembly and objects can carry source lines".into()));
+    }
     let machine = if is_cranelift { Machine::soonest(target) } else { Machine::fastest(target) };
     let machine = Machine { lanes: options.lanes, ..machine };
     match what {

@@ -22,6 +22,7 @@ pub(crate) struct Canvas<'a> {
     pub keeps: bool,
     /// Whether other threads are to help fill it.
     pub is_shared: bool,
+    counters: *mut u32,
     pixels: PhantomData<&'a mut [u8]>,
 }
 
@@ -46,8 +47,14 @@ impl<'a> Canvas<'a> {
             format,
             keeps: false,
             is_shared: true,
+            counters: std::ptr::null_mut(),
             pixels: PhantomData,
         }
+    }
+
+    /// Gives the kernel its [counters](super::counters), which only one thread may use.
+    pub fn count_in(&mut self, counters: &'a mut [u32]) {
+        (self.counters, self.is_shared) = (counters.as_mut_ptr(), false);
     }
 
     fn address(&self, x: usize, y: usize) -> *mut u8 {
@@ -75,6 +82,7 @@ impl<'a> Canvas<'a> {
             plane_pitch: PLANE as i32,
             corner: [left as i32, bottom as i32],
             size: [width as i32, height as i32],
+            counters: Pointer::new(self.counters),
         };
         if let Some(pitch) = self.direct_pitch().filter(|_| height == GROUP && whole > 0) {
             // SAFETY: these are whole groups, so the kernel writes nothing outside the strip.

@@ -1,7 +1,7 @@
 //! The entry point that shades one tile of a picture.
 
 use lanepipe_builtins::format::{Color, Format, TexelFormat};
-use lanepipe_ir::{Bool, Builder, F32, I32, Pointer, layout};
+use lanepipe_ir::{Bool, Builder, F32, I32, Place, Pointer, layout};
 use lanepipe_runtime::heartbeat;
 
 layout! {
@@ -17,7 +17,14 @@ layout! {
         live corner: [i32; 2],
         /// The tile's width and height.
         live size: [i32; 2],
+        /// Where a kernel that is built for a profile counts.
+        live counters: Pointer<u32>,
     }
+}
+
+/// The words that the canvas [counts in](super::Canvas::count_in).
+pub(crate) fn counters(b: &Builder) -> Place<'_, u32> {
+    b.job::<TileJob>().at(TileJob::counters()).follow()
 }
 
 /// Builds the entry point. `shade` gives the colour for a pixel's centre, with y upwards, and perhaps whether the pixel

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 pub(crate) use canvas::Canvas;
-pub(crate) use kernel::{build, centre};
+pub(crate) use kernel::{build, centre, counters};
 use lanepipe_runtime::{Kernel, Result, Runtime, cores};
 use schedule::Queue;
 

@@ -6,6 +6,7 @@ mod buffer;
 mod frame;
 mod media;
 mod passes;
+mod profile;
 mod sound;
 mod step;
 mod supersample;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use lanepipe_builtins::extended::ExtendedState;
 use lanepipe_builtins::format::TexelFormat;
+use lanepipe_frontend::lower::Stage;
 use lanepipe_ir::{Builder, Module};
 use lanepipe_runtime::{Recipe, SourceLine};
 
@@ -20,20 +21,25 @@ pub(super) struct Variant {
     pub keeps_discarded: bool,
 }
 
-impl Recipe for Variant {
-    fn build(&self) -> Module {
-        let (fragment, b) = (&self.fragment, Builder::new(self.state.module(self.fragment.fuse)));
-        rectangle::build(&b, self.format, |centre| {
+impl Variant {
+    /// Builds the entry point around the lowered shader.
+    pub fn build_entry(&self, stage: &Stage) {
+        rectangle::build(stage.builder, self.format, |centre| {
+            let shade = |at| self.fragment.shade(stage, at);
             if self.samples_per_side > 1 {
                 let is_clamped = self.format.encoding != TexelFormat::FLOAT;
-                return (
-                    supersample::mean(centre, self.samples_per_side, is_clamped, |at| fragment.shade(&b, at).0),
-                    None,
-                );
+                return (supersample::mean(centre, self.samples_per_side, is_clamped, |at| shade(at).0), None);
             }
-            let (color, is_discarded) = fragment.shade(&b, centre);
+            let (color, is_discarded) = shade(centre);
             (color, self.keeps_discarded.then_some(is_discarded))
         });
+    }
+}
+
+impl Recipe for Variant {
+    fn build(&self) -> Module {
+        let b = Builder::new(self.state.module(self.fragment.fuse));
+        self.build_entry(&Stage::new(&b, &self.fragment.unit, &self.fragment.reflection));
         b.finish()
     }
 

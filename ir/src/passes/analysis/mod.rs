@@ -2,6 +2,8 @@
 
 pub mod cost;
 pub mod divergence;
+pub mod floats;
 pub mod graph;
+pub mod opening;
 pub mod trips;
 pub mod usage;

@@ -10,10 +10,15 @@ const LONGEST_SLICE: usize = 24;
 /// The most times that the body of this loop is entered, if that is `limit` or less. The entry that only finds the
 /// test failing counts too.
 pub fn trips(function: &Function, stmt: &Stmt, limit: u32) -> Option<u32> {
+    trips_by(function, stmt, &stmt.blocks().first()?.stmts, limit)
+}
+
+/// The same, by the tests among these statements of its body alone.
+pub fn trips_by(function: &Function, stmt: &Stmt, tests: &[Stmt], limit: u32) -> Option<u32> {
     let Stmt::Loop { next, inits, body, .. } = stmt else { return None };
     let Some(repeat) = body.jump.as_ref().filter(|jump| jump.label == *next) else { return Some(1) };
     let carried = Carried { params: &function.labels[*next], inits, updates: &repeat.args };
-    body.stmts.iter().find_map(|stmt| {
+    tests.iter().find_map(|stmt| {
         let Stmt::If { label, condition, arms } = stmt else { return None };
         let leaves_on = [true, false][arms.iter().position(|arm| always_leaves(arm, *label))?];
         let mut slice = Slice { function, carried, steps: Vec::new(), positions: FxHashMap::default() };

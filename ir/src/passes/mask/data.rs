@@ -62,6 +62,7 @@ impl Masker<'_, '_> {
     pub(super) fn plain(&mut self, stmt: &Stmt) {
         match *stmt {
             Stmt::Let(value) => {
+                self.out.follow(self.source, value);
                 let new = self.evaluate(value);
                 self.values.bind(&[value], &[new]);
             }

@@ -125,6 +125,7 @@ impl Rebuilder<'_, '_> {
             Stmt::Let(value) => {
                 let expr = giant[*value].expr.map(|operand| self.operand(block, operand));
                 let new = self.out.values.push(ValueData { expr, ..giant[*value] });
+                self.out.lines.set(new, giant.lines.get(*value));
                 self.values.insert(*value, new);
                 defined.push(std::mem::replace(value, new));
             }

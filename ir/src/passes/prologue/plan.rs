@@ -1,7 +1,7 @@
 //! Finds what is steady, and which of it is worth keeping in memory.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::passes::analysis::divergence::Divergence;
 use crate::passes::analysis::{cost, trips::trips};
@@ -9,6 +9,8 @@ use crate::{Block, Function, FunctionId, Label, Module, Scalar, Stmt, Value, wit
 
 /// The most rows of a table, for a loop together with those around it.
 const MOST_ROWS: u32 = 1024;
+/// The time of a counter's step, its test, and a conversion.
+const COUNTING_TIME: u32 = 3;
 
 /// What every call passes for a parameter.
 #[derive(Clone, Copy, PartialEq)]
@@ -88,7 +90,7 @@ impl Plan {
                         *agreed = if *agreed == origin { origin } else { Origin::Several };
                     }
                 }
-                Stmt::Loop { label, next, .. } => match trips(function, stmt, MOST_ROWS / rows).filter(|&n| n > 1) {
+                Stmt::Loop { label, next, .. } => match self.trips_to_slice(id, function, stmt, rows) {
                     Some(trips) => {
                         self.trips.insert((id, next), trips);
                         per_trip.extend(function.labels[next].iter().copied());
@@ -106,6 +108,28 @@ impl Plan {
             }
             per_trip.extend(stmt.label().filter(|_| rows > 1).iter().flat_map(|&l| &function.labels[l]).copied());
         }
+    }
+
+    /// The trips of a loop that is to be sliced, inside loops that have `rows` rows. A loop that only counts leaves the
+    /// rows to those in it.
+    fn trips_to_slice(&self, id: FunctionId, function: &Function, stmt: &Stmt, rows: u32) -> Option<u32> {
+        let Stmt::Loop { next, ref body, .. } = *stmt else { return None };
+        let trips = trips(function, stmt, MOST_ROWS / rows).filter(|&trips| trips > 1)?;
+        let mut per_trip: FxHashSet<_> = function.labels[next].iter().copied().collect();
+        per_trip.retain(|&param| self.is_steady(id, param));
+        let (mut time, mut has_loop) = (0, false);
+        body.walk(&mut |stmt| match *stmt {
+            Stmt::Let(value)
+                if self.is_steady(id, value) && function[value].expr.any_operand(|x| per_trip.contains(&x)) =>
+            {
+                per_trip.insert(value);
+                time += cost::time(&function[value].expr);
+            }
+            Stmt::Loop { ref inits, .. } if inits.iter().any(|init| per_trip.contains(init)) => time += COUNTING_TIME,
+            Stmt::Loop { .. } => has_loop = true,
+            _ => {}
+        });
+        (!has_loop || time > COUNTING_TIME).then_some(trips)
     }
 
     /// Keeps the steady values that unsteady code uses, unless they are as cheap to compute as to load.

@@ -138,6 +138,7 @@ impl<'m> Slicer<'_, 'm> {
         for stmt in &block.stmts {
             let results = match *stmt {
                 Stmt::Let(value) if self.plan.is_steady(self.id, value) => {
+                    self.out.follow(self.source, value);
                     let expr = self.source[value].expr.map(|operand| self.value(operand));
                     let copy = self.out.value(self.source[value].ty, expr);
                     self.define(&[value], &[copy]);
