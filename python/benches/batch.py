@@ -29,6 +29,7 @@ VERTEX = "#version 330\nvoid main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1
 FRAGMENT = """#version 330
 uniform float iTime;
 uniform vec3 iResolution;
+const int iFrame = 0;
 out vec4 pixel_color;
 %s
 void main() { mainImage(pixel_color, gl_FragCoord.xy); pixel_color.a = 1.0; }"""
@@ -93,7 +94,7 @@ def compare(shader: Path, runs: int, output: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shaders", nargs="+", type=Path, help="Shadertoy shaders that read only iTime and iResolution")
+    parser.add_argument("shaders", nargs="+", type=Path, help="Shadertoy shaders that read iTime and iResolution, and no channel")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--measure", nargs=2, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
