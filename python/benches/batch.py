@@ -94,7 +94,7 @@ def compare(shader: Path, runs: int, output: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shaders", nargs="+", type=Path, help="Shadertoy shaders that read iTime and iResolution, and no channel")
+    parser.add_argument("shaders", nargs="+", type=Path, help="Shadertoy shaders that read iTime, and no channel")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--measure", nargs=2, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
