@@ -76,6 +76,11 @@ impl Default for ExtendedState {
 }
 
 impl ExtendedState {
+    /// Whether a kernel notes what it reads of some unit.
+    pub fn is_probe(&self) -> bool {
+        self.units.iter().any(|unit| unit.is_probed != 0)
+    }
+
     /// An empty module whose state is this one, with its fixed fields folded in.
     pub fn module(&self, fuse: bool) -> Module {
         let mut module = Module { specialisation: Specialisation::of(self), ..Module::new(fuse) };

@@ -135,10 +135,6 @@ impl Variant {
         })
     }
 
-    fn is_probe(&self) -> bool {
-        self.state.units.iter().any(|unit| unit.is_probed != 0)
-    }
-
     fn lower(&self, neighbours: Neighbours) -> Module {
         let is_affine = matches!(self.entry, Entry::Fragment(options) if options.is_affine).into();
         let b = Builder::new(ExtendedState { is_affine, ..self.state }.module(self.fuses));
@@ -174,7 +170,7 @@ impl Variant {
         let module = takes_bundles.then(|| self.lower(Neighbours::Unrelated))?;
         match module.has_derivatives() {
             // It must note what the other pixels of a quad read, though it makes no use of their derivatives.
-            true if self.is_probe() => None,
+            true if self.state.is_probe() => None,
             true => passes::derivatives_alone(module),
             false => Some(module),
         }
@@ -189,7 +185,7 @@ impl Recipe for Variant {
         };
         self.findings.get_or_init(|| Findings {
             neighbours,
-            is_steered: self.is_probe() && probe::reads_texels(module.clone()),
+            is_steered: self.state.is_probe() && probe::reads_texels(module.clone()),
         });
         module
     }

@@ -161,6 +161,15 @@ impl Module {
         }
     }
 
+    /// Whether any of its functions has a loop.
+    pub fn has_loops(&self) -> bool {
+        let mut has_loops = false;
+        for function in self.functions.values() {
+            function.body.walk(&mut |stmt| has_loops |= matches!(stmt, Stmt::Loop { .. }));
+        }
+        has_loops
+    }
+
     /// The alignment of the scratch buffer, in bytes.
     pub const SCRATCH_ALIGNMENT: usize = 64;
 

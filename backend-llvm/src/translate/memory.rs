@@ -150,7 +150,9 @@ impl<'c> Body<'_, 'c> {
     pub(super) fn write_block(&mut self, access: Access, stride: Value, value: Value) {
         let (w, (rows, len), value) = (&self.unit.w, self.rows(access, stride), self.value(value));
         for (row, address) in (0..).zip(rows) {
-            w.store(address, w.permute(value, row * len..(row + 1) * len), 4);
+            let store = w.store(address, w.permute(value, row * len..(row + 1) * len), 4);
+            // Or LLVM would join it with a blend into `vpmaskmovd`, which takes over 40 operations up to Zen 3.
+            store.set_volatile(self.unit.target.level() == Level::Avx2).expect("it is a store");
         }
     }
 

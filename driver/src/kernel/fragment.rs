@@ -53,7 +53,9 @@ pub(crate) struct FragmentKernel<'a, 'b> {
     shader: Option<&'a Stage<'b>>,
     interface: &'a Interface,
     state: &'a ExtendedState,
-    /// Whether a lane runs the shader for the sake of the others of its quad.
+    /// Whether only some lanes run the shader. Without a loop or a note to take, the others can do no harm.
+    masks_shader: bool,
+    /// Whether a lane is among those for the sake of the others of its quad.
     helps_quads: bool,
     neighbours: Neighbours,
 }
@@ -68,9 +70,10 @@ impl<'a, 'b> FragmentKernel<'a, 'b> {
         options: FragmentOptions,
         neighbours: Neighbours,
     ) -> Self {
+        let masks_shader = b.module().has_loops() || state.is_probe();
         // Sampling without mipmaps takes none, whatever the shader says.
-        let helps_quads = neighbours == Neighbours::OfQuad && b.module().has_derivatives();
-        FragmentKernel { b, job: b.job(), options, shader, interface, state, helps_quads, neighbours }
+        let helps_quads = masks_shader && neighbours == Neighbours::OfQuad && b.module().has_derivatives();
+        FragmentKernel { b, job: b.job(), options, shader, interface, state, masks_shader, helps_quads, neighbours }
     }
 
     /// The one at this position in the job.
@@ -132,7 +135,7 @@ impl<'b> Group<'_, 'b> {
 
     /// Tests, shades and writes the samples that are `covered`.
     pub fn shade(&self, covered: impl Fn(i32) -> Bool<'b>) {
-        let FragmentKernel { b, shader, interface, state, options, helps_quads, .. } = self.kernel;
+        let FragmentKernel { b, shader, interface, state, options, masks_shader, helps_quads, .. } = self.kernel;
         let Some(shader) = shader else {
             self.test(None, covered, true);
             return;
@@ -154,7 +157,7 @@ impl<'b> Group<'_, 'b> {
                 self.pixels.count(Tally::AllLanes, b.i32(1));
             }
             let discarded = b.local(b.bool(false));
-            b.when(runs, || {
+            b.when(if masks_shader { runs } else { b.bool(true) }, || {
                 self.set_inputs(shader);
                 discarded.set(shader.run());
             });
