@@ -54,7 +54,11 @@ impl Surface {
     pub fn follow_size(&self) {
         // The lock also keeps the size from changing while another thread shows the picture.
         let Some(target) = self.target.as_ref().map(lock) else { return };
-        let size = target.size().map(|size| size.map(|side| side.min(LONGEST_SIDE as u32)));
+        self.resize(target.size());
+    }
+
+    fn resize(&self, size: Option<[u32; 2]>) {
+        let size = size.map(|size| size.map(|side| side.min(LONGEST_SIDE as u32)));
         if let Some(size) = size.filter(|&size| size != self.drawable.size()) {
             with_any_context(|context| context.resize_drawable(&self.drawable, size));
         }
@@ -62,8 +66,13 @@ impl Surface {
 
     /// Makes the back buffer the front one, and shows it.
     pub fn swap(&self) {
-        self.show(|context, sink| context.swap(&self.drawable, sink));
-        self.follow_size();
+        let read = |context: &mut Context, sink: RowSink| context.swap(&self.drawable, sink);
+        let Some(mut target) = self.target.as_ref().map(lock) else { return self.show(read) };
+        // Asking for the size waits for the server to show the last picture, so this one is drawn meanwhile.
+        with_any_context(Context::flush);
+        let size = target.size();
+        self.show_on(&mut **target, read);
+        self.resize(size);
     }
 
     /// Shows the front buffer, if anything has been drawn there.

@@ -46,7 +46,7 @@ impl Segment {
     }
 
     fn bytes(&mut self) -> &mut [u8] {
-        // SAFETY: it is mapped, and the server only reads it while we wait.
+        // SAFETY: it is mapped, and the server only reads it.
         unsafe { std::slice::from_raw_parts_mut(self.info.shmaddr.cast(), self.len) }
     }
 }
@@ -146,11 +146,14 @@ impl Target for Canvas {
             self.staging =
                 Segment::new(&self.connection, len).map_or_else(|| Staging::Sent(vec![0; len]), Staging::Shared);
         }
+        // The server may still be reading the last picture.
+        self.connection.checked(|_, _| ());
         let bytes = self.staging.bytes();
         read(&mut |y, row| self.layout.pack(format, row, &mut bytes[(height - 1 - y) as usize * stride..][..stride]))?;
 
-        // SAFETY: the display is open, and the image describes the staging memory, which is not freed meanwhile.
-        self.connection.checked(|xlib, display| unsafe {
+        // SAFETY: the display is open, and the image describes the staging memory, which is neither changed nor
+        // freed before the server has answered a later request.
+        self.connection.post(|xlib, display| unsafe {
             let mut image = XImage {
                 width: width as i32,
                 height: height as i32,

@@ -1,8 +1,9 @@
 //! A program's connection to an X server.
 
 use std::cell::Cell;
-use std::ffi::c_int;
+use std::ffi::{c_int, c_ulong};
 use std::mem::zeroed;
+use std::ops::Range;
 use std::ptr::null;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
@@ -44,6 +45,10 @@ pub struct Connection {
     xlib: &'static Xlib,
     display: Display,
     is_open: AtomicBool,
+    /// Whether it is ours, so that the program's requests do not queue behind those on it.
+    is_private: AtomicBool,
+    /// The numbers of our requests that nobody waits for. Their errors are none of the program's business either.
+    posted: Mutex<Vec<Range<c_ulong>>>,
 }
 
 // SAFETY: a program that uses a display on several threads has Xlib lock it.
@@ -63,17 +68,18 @@ thread_local! {
 }
 
 unsafe extern "C" fn on_error(
-    _: *mut xlib::Display,
+    display: *mut xlib::Display,
     error: *mut xlib::xError,
     _: *mut XExtCodes,
     status: *mut c_int,
 ) -> c_int {
     // SAFETY: the protocol has the request's number in bytes 2 and 3 of an error.
     let request = unsafe { error.cast::<u16>().add(1).read() };
-    let Some(trap) = TRAP.get().filter(|trap| request.wrapping_sub(trap.first_request).cast_signed() >= 0) else {
+    if let Some(trap) = TRAP.get().filter(|trap| request.wrapping_sub(trap.first_request).cast_signed() >= 0) {
+        TRAP.set(Some(Trap { has_failed: true, ..trap }));
+    } else if !Connection::known(display.addr()).is_some_and(|connection| connection.has_posted_last_answered()) {
         return xlib::False;
-    };
-    TRAP.set(Some(Trap { has_failed: true, ..trap }));
+    }
     // SAFETY: Xlib passes a place for what the failed call returns.
     unsafe { status.write(0) };
     xlib::True
@@ -92,6 +98,7 @@ impl Connection {
     pub fn open() -> Option<Arc<Connection>> {
         // SAFETY: null is the default name.
         Connection::of(Display(unsafe { (XLIB.as_ref()?.XOpenDisplay)(null()) }))
+            .inspect(|connection| connection.is_private.store(true, Ordering::Release))
     }
 
     /// That of a display which `of` has seen, until it is closed.
@@ -110,7 +117,11 @@ impl Connection {
                 (xlib.XESetError)(display.0, extension, Some(on_error));
                 (xlib.XESetCloseDisplay)(display.0, extension, Some(on_close));
             }
-            Some(handles::add_as(display.handle(), 0, Connection { xlib, display, is_open: true.into() }))
+            Some(handles::add_as(
+                display.handle(),
+                0,
+                Connection { xlib, display, is_open: true.into(), is_private: false.into(), posted: Mutex::default() },
+            ))
         })
     }
 
@@ -137,6 +148,32 @@ impl Connection {
             (xlib.XUnlockDisplay)(display);
             TRAP.replace(outer).filter(|trap| !trap.has_failed).map(|_| result)
         })?
+    }
+
+    /// Sends some requests, which may fail. It waits for the server only if the program could overtake them.
+    pub fn post(&self, requests: impl FnOnce(&Xlib, *mut xlib::Display)) {
+        if self.is_private.load(Ordering::Acquire) {
+            self.checked(requests);
+            return;
+        }
+        // SAFETY: the display is open.
+        self.with(|xlib, display| unsafe {
+            (xlib.XLockDisplay)(display);
+            let (answered, first) = ((xlib.XLastKnownRequestProcessed)(display), (xlib.XNextRequest)(display));
+            lock(&self.posted).retain(|numbers| numbers.end > answered);
+            // An error may arrive while the later ones are being made.
+            lock(&self.posted).push(first..c_ulong::MAX);
+            requests(xlib, display);
+            lock(&self.posted).last_mut().expect("it was pushed").end = (xlib.XNextRequest)(display);
+            (xlib.XFlush)(display);
+            (xlib.XUnlockDisplay)(display);
+        });
+    }
+
+    fn has_posted_last_answered(&self) -> bool {
+        // SAFETY: the display is open.
+        let last = self.with(|xlib, display| unsafe { (xlib.XLastKnownRequestProcessed)(display) });
+        last.is_some_and(|last| lock(&self.posted).iter().any(|numbers| numbers.contains(&last)))
     }
 
     /// A screen by its number, or the default one.

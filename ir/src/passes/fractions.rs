@@ -7,17 +7,22 @@ use crate::{Expr, Function, Op, Value};
 /// How many operations back a ceiling is looked for. A blend of a texel with a pixel takes six.
 const DEPTH: u32 = 7;
 
-/// The first operand of a `min` or a `max` with a constant, if that changes nothing.
-pub(super) fn simpler(out: &Optimiser, expr: Expr) -> Option<Value> {
-    let Expr::Op(op @ (Op::FMin | Op::FMax), operands) = expr else { return None };
-    let (a, k) = (operands[0], out.function.constant(operands[1])?);
-    let is_needless = match op {
-        // max(x, 0) = x, for 0 <= x
-        Op::FMax => k == 0 && ceiling(&out.function, a, DEPTH).is_some(),
+/// A cheaper way to the value of `expr`, if it has a constant second operand and the ceiling of the first allows one.
+pub(super) fn simpler(out: &mut Optimiser, expr: Expr) -> Option<Value> {
+    let Expr::Op(op @ (Op::FMin | Op::FMax | Op::FMul | Op::Fma), operands) = expr else { return None };
+    let (a, bits) = (operands[0], out.function.constant(operands[1])?);
+    let (k, most) = (f32::from_bits(bits), || ceiling(&out.function, a, DEPTH));
+    match op {
+        // max(x, k) = x, for k <= 0 <= x, unless k is -0
+        Op::FMax if (bits == 0 || k.is_normal() && k < 0.0) && most().is_some() => Some(a),
         // min(x, k) = x, for 0 <= x <= k and k > 0
-        _ => f32::from_bits(k).is_normal() && ceiling(&out.function, a, DEPTH)? <= f32::from_bits(k),
-    };
-    is_needless.then_some(a)
+        Op::FMin if k.is_normal() && most()? <= k => Some(a),
+        // x * 0 = 0, for a finite x >= 0
+        Op::FMul if bits == 0 && most()?.is_finite() => Some(operands[1]),
+        // x * 0 + z = z + 0, likewise
+        Op::Fma if bits == 0 && most()?.is_finite() => Some(out.op(Op::FAdd, &[operands[2], operands[1]])),
+        _ => None,
+    }
 }
 
 /// The most that a value can be, if it is sure to be +0, a positive normal number or +∞. It follows from operations
