@@ -144,7 +144,7 @@ impl Variant {
             (Entry::Fragment(options), unit) => {
                 let shader = unit.map(lower);
                 let shade = if options.takes_bundles { bundles::shade_bundles } else { blocks::shade_triangles };
-                b.entry("shade_fragments", || {
+                b.entry("shade_triangles", || {
                     shade(fragment::FragmentKernel::new(
                         &b,
                         shader.as_ref(),
