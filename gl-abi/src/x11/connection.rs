@@ -8,7 +8,7 @@ use std::ptr::null;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
 
-use x11_dl::xlib::{self, XExtCodes, XVisualInfo, Xlib};
+use x11_dl::xlib::{self, XErrorEvent, XExtCodes, XVisualInfo, Xlib};
 
 use crate::boundary::contained;
 use crate::window::handles::{self, Handle};
@@ -49,6 +49,8 @@ pub struct Connection {
     is_private: AtomicBool,
     /// The numbers of our requests that nobody waits for. Their errors are none of the program's business either.
     posted: Mutex<Vec<Range<c_ulong>>>,
+    /// What [`filter_error`] has taken the place of.
+    earlier_filters: [ErrorFilter; POSTED_ERRORS.len()],
 }
 
 // SAFETY: a program that uses a display on several threads has Xlib lock it.
@@ -68,21 +70,42 @@ thread_local! {
 }
 
 unsafe extern "C" fn on_error(
-    display: *mut xlib::Display,
+    _: *mut xlib::Display,
     error: *mut xlib::xError,
     _: *mut XExtCodes,
     status: *mut c_int,
 ) -> c_int {
     // SAFETY: the protocol has the request's number in bytes 2 and 3 of an error.
     let request = unsafe { error.cast::<u16>().add(1).read() };
-    if let Some(trap) = TRAP.get().filter(|trap| request.wrapping_sub(trap.first_request).cast_signed() >= 0) {
-        TRAP.set(Some(Trap { has_failed: true, ..trap }));
-    } else if !Connection::known(display.addr()).is_some_and(|connection| connection.has_posted_last_answered()) {
+    let Some(trap) = TRAP.get().filter(|trap| request.wrapping_sub(trap.first_request).cast_signed() >= 0) else {
         return xlib::False;
-    }
+    };
+    TRAP.set(Some(Trap { has_failed: true, ..trap }));
     // SAFETY: Xlib passes a place for what the failed call returns.
     unsafe { status.write(0) };
     xlib::True
+}
+
+/// What a posted request fails with once its window has gone.
+const POSTED_ERRORS: [u8; 2] = [xlib::BadDrawable, xlib::BadGC];
+
+type ErrorFilter = Option<unsafe extern "C" fn(*mut xlib::Display, *mut XErrorEvent, *mut xlib::xError) -> c_int>;
+
+/// Tells whether the program is to see one of [`POSTED_ERRORS`]. Xlib asks `on_error` only while it waits for a reply.
+unsafe extern "C" fn filter_error(
+    display: *mut xlib::Display,
+    event: *mut XErrorEvent,
+    wire: *mut xlib::xError,
+) -> c_int {
+    let Some(connection) = Connection::known(display.addr()) else { return xlib::True };
+    // SAFETY: Xlib passes the error that it is about to report.
+    let XErrorEvent { serial, error_code, .. } = unsafe { event.read() };
+    if lock(&connection.posted).iter().any(|numbers| numbers.contains(&serial)) {
+        return xlib::False;
+    }
+    let earlier = POSTED_ERRORS.into_iter().zip(connection.earlier_filters).find(|&(code, _)| code == error_code);
+    // SAFETY: that filter was there for these very arguments.
+    earlier.and_then(|(_, filter)| filter).map_or(xlib::True, |filter| unsafe { filter(display, event, wire) })
 }
 
 unsafe extern "C" fn on_close(display: *mut xlib::Display, _: *mut XExtCodes) -> c_int {
@@ -112,15 +135,23 @@ impl Connection {
         let _alone = lock(&ADOPTING);
         Connection::known(display.handle()).or_else(|| {
             // SAFETY: the program passes an open display, and this library is never unloaded.
-            unsafe {
+            let earlier_filters = unsafe {
                 let extension = (xlib.XAddExtension)(display.0).as_ref()?.extension;
                 (xlib.XESetError)(display.0, extension, Some(on_error));
                 (xlib.XESetCloseDisplay)(display.0, extension, Some(on_close));
-            }
+                POSTED_ERRORS.map(|code| (xlib.XESetWireToError)(display.0, code.into(), Some(filter_error)))
+            };
             Some(handles::add_as(
                 display.handle(),
                 0,
-                Connection { xlib, display, is_open: true.into(), is_private: false.into(), posted: Mutex::default() },
+                Connection {
+                    xlib,
+                    display,
+                    is_open: true.into(),
+                    is_private: false.into(),
+                    posted: Mutex::default(),
+                    earlier_filters,
+                },
             ))
         })
     }
@@ -168,12 +199,6 @@ impl Connection {
             (xlib.XFlush)(display);
             (xlib.XUnlockDisplay)(display);
         });
-    }
-
-    fn has_posted_last_answered(&self) -> bool {
-        // SAFETY: the display is open.
-        let last = self.with(|xlib, display| unsafe { (xlib.XLastKnownRequestProcessed)(display) });
-        last.is_some_and(|last| lock(&self.posted).iter().any(|numbers| numbers.contains(&last)))
     }
 
     /// A screen by its number, or the default one.
