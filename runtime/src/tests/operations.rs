@@ -132,7 +132,7 @@ fn every_half_widens_exactly_and_floats_round_to_the_nearest_even_one() {
     let size = |half| f32::from_bits(widened(half)).clamp(-65536.0, 65536.0);
     let module = module(|pixel| {
         pixel.output(0, pixel.input(0).half_to_f32());
-        (1..4).for_each(|plane| pixel.output(plane, pixel.input(plane as usize).bits_to_f32().to_half()));
+        (1..4).for_each(|plane| pixel.output(plane, pixel.input(plane).bits_to_f32().to_half()));
     });
     for runtime in compilers(&[16]) {
         let program = Program::new(&runtime, &module);
