@@ -7,7 +7,6 @@ mod analysis;
 mod dead;
 mod derivatives;
 mod floats;
-mod fractions;
 mod globals;
 mod inline;
 mod lanes;

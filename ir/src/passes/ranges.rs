@@ -29,10 +29,9 @@ pub(super) fn simpler(out: &mut Optimiser, expr: Expr) -> Option<Value> {
     }
 }
 
-/// The most that an integer can be, if it is sure not to be negative.
-pub(super) fn natural_limit(function: &Function, value: Value) -> Option<i64> {
-    let (low, high) = range(function, value, DEPTH);
-    (low >= 0).then_some(high)
+/// The least and the greatest that an integer can be.
+pub(super) fn bounds(function: &Function, value: Value) -> [i64; 2] {
+    range(function, value, DEPTH).into()
 }
 
 /// It follows from operations alone and not from control flow, so it holds in inactive lanes too.

@@ -5,7 +5,7 @@ mod integer;
 mod logic;
 
 use super::optimiser::Optimiser;
-use super::{fractions, ranges};
+use super::ranges;
 use crate::{Expr, Function, Op, Operands, Scalar, Type, Value};
 
 const SIGN: u32 = 1 << 31;
@@ -26,7 +26,7 @@ pub(super) fn canonical(function: &Function, expr: Expr) -> Expr {
 pub(super) fn simpler(out: &mut Optimiser, ty: Type, expr: Expr) -> Option<Value> {
     match expr {
         Expr::Op(op, operands) => match op.operands()[0] {
-            Scalar::F32 => float::simpler(out, op, &operands).or_else(|| fractions::simpler(out, expr)),
+            Scalar::F32 => float::simpler(out, op, &operands),
             Scalar::Bool => logic::simpler(out, op, &operands),
             _ => integer::simpler(out, op, &operands).or_else(|| ranges::simpler(out, expr)),
         },

@@ -4,6 +4,7 @@
 
 use cranelift_entity::SecondaryMap;
 
+use crate::passes::ranges;
 use crate::{Expr, Function, Op, Scalar, Stmt, Value};
 
 const SIGN: u32 = 1 << 31;
@@ -191,14 +192,13 @@ impl Range {
                 // Of two zeros it gives the second.
                 Range { may_be_minus_zero: range.may_be_minus_zero && (b.may_have_sign() || b.may_be_nan), ..range }
             }
-            IntToFloat => Range { grain: 0, ..Range::between([i32::MIN as f32, i32::MAX as f32]) },
             UintToFloat => Range { grain: 0, ..Range::between([0.0, u32::MAX as f32]) },
             _ => Range::default(),
         };
         let inherits_nan = match op {
             FMin | FMax => b.may_be_nan,
             FMinNum | FMaxNum => a.may_be_nan && b.may_be_nan,
-            IntToFloat | UintToFloat => false,
+            UintToFloat => false,
             _ => [a, b, c].iter().take(op.operands().len()).any(|operand| operand.may_be_nan),
         };
         Range { may_be_nan: range.makes_nan || inherits_nan, ..range }.tightened()
@@ -251,6 +251,9 @@ impl Ranges {
                 let (x, makes_nan) = (self[of[0]], self[of[0]].may_be_infinite());
                 let may_be_nan = makes_nan || x.may_be_nan;
                 Range { grain: x.grain.min(0), may_be_nan, makes_nan, ..Range::between([0.0, 1.0]) }
+            }
+            Expr::Op(Op::IntToFloat, of) => {
+                Range { grain: 0, ..Range::between(ranges::bounds(function, of[0]).map(|end| end as f32)) }.tightened()
             }
             Expr::Op(Op::FromBits, of) => self.of_bits(function, of[0]),
             Expr::Op(op, of) => {
