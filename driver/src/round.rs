@@ -33,7 +33,7 @@ pub(crate) struct Renderer {
 
 #[derive(Default)]
 struct BufferPool {
-    binned: Mutex<Vec<Binned>>,
+    binned: Arc<Mutex<Vec<Binned>>>,
     geometry: Mutex<Vec<GeometryScratch>>,
     tiles: Mutex<Vec<TileScratch>>,
     states: Mutex<SpareStates>,
@@ -55,7 +55,8 @@ impl Renderer {
     }
 
     pub fn run(&self, framebuffer: &Framebuffer, round @ Round { batches, pipelines, may_wait }: &Round) -> Result<()> {
-        let mut all_binned = take(&mut *lock(&self.buffers.get().binned));
+        let spare_binned = &self.buffers.get().binned;
+        let mut all_binned = take(&mut *lock(spare_binned));
         all_binned.resize_with(all_binned.len().max(batches.len()), Binned::default);
         let binned = &mut all_binned[..batches.len()];
         self.bin(batches, &VertexStage::prepare(&self.runtime, pipelines)?, binned)?;
@@ -64,9 +65,9 @@ impl Renderer {
             && let Some(cleared) = LazyRound::start_of(framebuffer, batches, pipelines)
         {
             let positions = |batch: &Batch| batch.pieces.iter().map(|piece| piece.pipeline).collect();
-            *lock(&self.buffers.get().binned) = all_binned.split_off(batches.len());
+            lock(spare_binned).extend(all_binned.split_off(batches.len()));
             let batches = all_binned.into_iter().zip(batches.iter().map(positions));
-            return LazyRound::postpone(&self.runtime, &surface.image, cleared, batches, pipelines);
+            return LazyRound::postpone(&self.runtime, &surface.image, cleared, batches, pipelines, spare_binned);
         }
 
         let mut pixels = vec![Workload::default(); pipelines.len()];
@@ -87,7 +88,8 @@ impl Renderer {
         self.shade(framebuffer, batches, binned, &stages, threads)?;
         spares.keep(stages);
         *lock(&self.buffers.get().states) = spares;
-        *lock(&self.buffers.get().binned) = all_binned;
+        all_binned.append(&mut lock(spare_binned));
+        *lock(spare_binned) = all_binned;
         Ok(())
     }
 

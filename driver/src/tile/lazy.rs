@@ -45,6 +45,8 @@ pub(crate) struct LazyRound {
     cleared: u32,
     /// Each with the position among `stages` of each of its runs.
     batches: Vec<(Binned, Vec<usize>)>,
+    /// Where their buffers go back to.
+    spare_binned: Arc<Mutex<Vec<Binned>>>,
     stages: Vec<Option<(FragmentStage, SetupRules)>>,
     /// The tiles of the image.
     tiles: Bounds,
@@ -94,6 +96,7 @@ impl LazyRound {
         cleared: u32,
         batches: impl Iterator<Item = (Binned, Vec<usize>)>,
         pipelines: &[&Pipeline],
+        spare_binned: &Arc<Mutex<Vec<Binned>>>,
     ) -> Result<()> {
         let by_grouping = Grouping::ALL.map(|grouping| usize::from(grouping != Grouping::Bundles));
         let in_blocks = Workload { by_grouping, affine: 0 };
@@ -111,6 +114,7 @@ impl LazyRound {
             runtime: runtime.clone(),
             cleared,
             batches: batches.collect(),
+            spare_binned: spare_binned.clone(),
             stages: stages.into_iter().zip(pipelines).map(with_rules).collect(),
             tiles,
             wanted: image.notes(probe::words(tiles.area()) * size_of::<u32>())?,
@@ -143,6 +147,15 @@ impl LazyRound {
             })
         })?;
         Ok(has_drawn.into_inner())
+    }
+}
+
+impl Drop for LazyRound {
+    fn drop(&mut self) {
+        // In a forked child, nobody may be left to unlock it.
+        if let Ok(mut spare) = self.spare_binned.try_lock() {
+            spare.extend(self.batches.drain(..).map(|(binned, _)| binned));
+        }
     }
 }
 
