@@ -9,7 +9,7 @@ use crate::kernel::triangle::Setup;
 use crate::planes::TILE_SIZE;
 
 /// The units whose fate is decided before any is stored. Where a CPU may not load ahead of a store whose address is
-/// unknown, as in most clouds, taking them one by one is three times as slow.
+/// unknown, taking them one by one would make each wait for the last.
 const AT_ONCE: usize = 8;
 
 /// The bundles for one call of the fragment kernel.
