@@ -38,6 +38,8 @@ fn set_global_options() {
         c"-enable-misched=false",
         c"-enable-post-misched=false",
         c"-post-RA-scheduler=false",
+        // It would move values past the stores that made room for them.
+        c"-disable-machine-sink",
         // A spill stays with the source line before it. With none, a third of a profile could be nowhere.
         c"-use-unknown-locations=Disable",
     ];

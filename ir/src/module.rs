@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap, entity_impl};
 
 use crate::{Axis, Function, Layouts, Line, LineData, Shape, Specialisation, Stmt, Type, Value};
 
@@ -23,7 +23,7 @@ pub struct VariableData {
     pub ty: Type,
     /// The number of elements, at least one.
     pub len: u32,
-    /// The contents of a constant table, which is uniform and never set.
+    /// The contents of a constant table, which is never set. A varying one has one word, for every lane.
     pub table: Option<Arc<[u32]>>,
 }
 
@@ -76,8 +76,9 @@ pub enum Form {
     Masked,
     /// Lane IR for back ends: each varying value is one machine register, and a group takes one or more.
     ///
-    /// Functions have no parameters and return only a status. No variable holds a `Bool`. A divisor is never zero, nor
-    /// -1 if it is signed, and a shift's count is below 32. Blocks, neighbours and lanes are those of one register.
+    /// Functions have no parameters and return only a status. A divisor is never zero, nor -1 if it is signed, and a
+    /// shift's count is below 32. Blocks, neighbours and lanes are those of one register. Only
+    /// [`allocate_registers`](crate::passes::allocate_registers) makes variables that hold masks, and varying tables.
     Registers {
         /// The lanes that run together.
         group: Extent,
@@ -159,6 +160,19 @@ impl Module {
                 }
             });
         }
+    }
+
+    /// The variables that some function other than the prologue sets.
+    pub fn changing_variables(&self) -> EntitySet<Variable> {
+        let mut changing = EntitySet::new();
+        for (_, function) in self.functions.iter().filter(|&(id, _)| Some(id) != self.prologue) {
+            function.body.walk(&mut |stmt| {
+                if let Stmt::Set { variable, .. } = *stmt {
+                    changing.insert(variable);
+                }
+            });
+        }
+        changing
     }
 
     /// Whether any of its functions has a loop.

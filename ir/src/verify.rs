@@ -41,9 +41,14 @@ fn declarations(module: &Module) -> Result {
     for (variable, data) in &module.variables {
         well_formed(module, data.ty).map_err(|broken| format!("{variable}: {broken}"))?;
         require!(data.len > 0, "{variable} is empty");
-        let is_table = |table: &[u32]| table.len() == data.len as usize && !data.ty.varying;
+        let is_table = |table: &[u32]| {
+            table.len() == data.len as usize && (!data.ty.varying || has_registers(module) && data.len == 1)
+        };
         require!(data.table.as_deref().is_none_or(is_table), "the table {variable} varies or has the wrong length");
-        require!(!has_registers(module) || data.ty.scalar != Scalar::Bool, "{variable} holds a bool in register form");
+        require!(
+            !has_registers(module) || data.ty != Scalar::Bool.into(),
+            "{variable} holds a uniform bool in register form"
+        );
     }
     for id in module.entry.into_iter().chain(module.prologue) {
         let results = usize::from(module.form != Form::Scalar);

@@ -28,6 +28,8 @@ def only(function: str) -> str:
 # `%avx2` is the file's assembly for that CPU, with one register to a value. With the state fixed, it is the shader
 # and little else.
 config.substitutions += [
+    # On x86 a constant operand is a load, which may be far from its use.
+    ("%literal-ir", "%fixed --emit llvm-ir --target aarch64 --lanes 4"),
     ("%sse2", "%fixed --emit asm --target i386 --cpu pentium4 --no-fma --lanes 4"),
     ("%sse4", "%fixed --emit asm --target x86_64 --cpu x86-64-v2 --no-fma --lanes 4"),
     ("%avx2", "%fixed --emit asm --target x86_64 --cpu haswell --lanes 8"),

@@ -9,7 +9,7 @@ use super::control::Body;
 use super::writer::{Ty, Val, built, shaped};
 use crate::machine::gathers_slowly;
 
-/// LLVM's combiner and schedulers compare each access with all the others between the same two fences of a block.
+/// LLVM's combiner compares each access that is not volatile with all the others between the same two fences of a block.
 const ACCESSES_PER_FENCE: u32 = 64;
 
 impl<'c> Body<'_, 'c> {
@@ -186,7 +186,10 @@ impl<'c> Body<'_, 'c> {
         }
         let (address, alignment) = self.slot(variable, index);
         let (value, load) = unit.w.load(unit.ty(ty), address, alignment);
-        if Some(self.id) != unit.source.prologue && !unit.changing.contains(variable) {
+        // The passes have placed it. LLVM still folds a volatile load into its user, but neither shares nor moves it.
+        if ty.varying {
+            load.set_volatile(true).expect("it is a load");
+        } else if Some(self.id) != unit.source.prologue && !unit.changing.contains(variable) {
             self.mark_invariant(load);
         } else {
             self.count_access();
@@ -200,8 +203,12 @@ impl<'c> Body<'_, 'c> {
             return self.scatter(Cell::U32, self.home(variable), self.words(variable, index), value, None);
         }
         let (address, alignment) = self.slot(variable, index);
-        self.unit.w.store(address, value, alignment);
-        self.count_access();
+        let store = self.unit.w.store(address, value, alignment);
+        if value.is_vector_value() {
+            store.set_volatile(true).expect("it is a store");
+        } else {
+            self.count_access();
+        }
     }
 
     fn count_access(&mut self) {

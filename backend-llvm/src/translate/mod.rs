@@ -14,7 +14,7 @@ use inkwell::module::Linkage;
 use inkwell::targets::TargetMachine;
 use inkwell::types::BasicType;
 use inkwell::values::{FunctionValue, UnnamedAddress};
-use lanepipe_ir::{Cell, Extent, Form, FunctionId, Module, Scalar, Shape, ShapeData, Stmt, Target, Type, Variable};
+use lanepipe_ir::{Cell, Extent, Form, FunctionId, Module, Scalar, Shape, ShapeData, Target, Type, Variable};
 
 use crate::{FramePointer, Options, machine};
 use lines::LineTables;
@@ -64,7 +64,7 @@ pub(crate) fn module<'c>(
     w.module.set_data_layout(&machine.get_target_data().get_data_layout());
     let (offsets, scratch_size) = source.scratch();
     let (shapes, functions, tables) = Default::default();
-    let changing = changing_variables(source);
+    let changing = source.changing_variables();
     let mut unit = Unit {
         w,
         tuning: machine::tuning(target),
@@ -90,18 +90,6 @@ pub(crate) fn module<'c>(
         unit.export(symbols);
     }
     unit.w.module
-}
-
-fn changing_variables(source: &Module) -> EntitySet<Variable> {
-    let mut changing = EntitySet::new();
-    for (_, function) in source.functions.iter().filter(|&(id, _)| Some(id) != source.prologue) {
-        function.body.walk(&mut |stmt| {
-            if let Stmt::Set { variable, .. } = *stmt {
-                changing.insert(variable);
-            }
-        });
-    }
-    changing
 }
 
 impl<'c> Unit<'_, 'c> {
@@ -155,10 +143,19 @@ impl<'c> Unit<'_, 'c> {
     fn declare_tables(&mut self) {
         let word = self.w.context.i32_type();
         for (variable, data) in &self.source.variables {
-            let Some(table) = &data.table else { continue };
-            let words: Vec<_> = table.iter().map(|&bits| word.const_int(bits.into(), false)).collect();
-            let global = self.w.module.add_global(word.array_type(data.len), None, "table");
-            global.set_initializer(&word.const_array(&words));
+            let (name, contents) = match data.table.as_deref() {
+                None => continue,
+                Some(&[bits]) if data.ty.varying => {
+                    (format!("splat.{bits:08x}"), self.w.vector((0..self.lanes()).map(|_| bits)))
+                }
+                Some(table) => {
+                    let words: Vec<_> = table.iter().map(|&bits| word.const_int(bits.into(), false)).collect();
+                    ("table".into(), word.const_array(&words).into())
+                }
+            };
+            let global = self.w.module.add_global(contents.get_type(), None, &name);
+            global.set_initializer(&contents);
+            global.set_alignment(self.source.element_size(data.ty) as u32);
             global.set_constant(true);
             global.set_linkage(Linkage::Private);
             global.set_unnamed_address(UnnamedAddress::Global);

@@ -4,11 +4,11 @@ use super::Machine;
 use super::analysis::{cost, usage::usage};
 use crate::Module;
 
-/// The most registers for one value. Eight are no faster than four, and take twice as long to compile. Two spill less,
-/// but are 19% slower on AVX2.
+/// The most registers for one value. Eight are no faster than four, and take twice as long to compile. Two spill and
+/// diverge less, but wait more: the runtime tries them on a long job.
 const MOST_PARTS: u32 = 4;
 /// Past this many instructions a function falls out of the core's caches, and decoding them sets the pace.
-const LARGEST_FUNCTION: u32 = 10_000;
+const MOST_INSTRUCTIONS: u32 = 24_000;
 /// The most bytes of variables for one group, unless even the smallest group needs more.
 const LARGEST_SCRATCH: u64 = 256 << 10;
 
@@ -29,7 +29,7 @@ pub(super) fn choose(module: &Module, machine: &Machine) -> u32 {
     let largest = per_group.map(|(_, function)| cost::size(function, &function.body)).max().unwrap_or(0);
     let is_too_many = |lanes: u32| {
         bytes_per_lane * u64::from(lanes) > LARGEST_SCRATCH
-            || largest > LARGEST_FUNCTION * machine.register_lanes / lanes
+            || largest > MOST_INSTRUCTIONS * machine.register_lanes / lanes
     };
     let mut lanes = (machine.register_lanes * MOST_PARTS).min(machine.most_lanes);
     while lanes > machine.register_lanes && is_too_many(lanes) {

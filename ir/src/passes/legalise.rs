@@ -8,6 +8,7 @@ const SIGN: u32 = 1 << 31;
 /// From here on every float is a whole number, so adding it rounds.
 const WHOLE: u32 = 8_388_608.0_f32.to_bits();
 const ONE: u32 = 1.0_f32.to_bits();
+const TWO: u32 = 2.0_f32.to_bits();
 
 /// The difference between the exponent biases of a float and a half, in a float's exponent field.
 const HALF_REBIAS: u32 = (127 - 15) << 23;
@@ -29,6 +30,14 @@ pub(super) fn legal_op(out: &mut Optimiser, machine: &Machine, op: Op, operands:
         (Op::Floor | Op::Ceil | Op::Trunc | Op::RoundEven, &[value]) if !machine.has_rounding => round(out, op, value),
         (Op::FromHalf, &[half]) if !machine.has_halves => from_half(out, half),
         (Op::ToHalf, &[value]) if !machine.has_halves => to_half(out, value),
+        // x * 2 = x + x, which needs no constant.
+        (Op::FMul, &[value, factor]) if out.function.constant(factor) == Some(TWO) => out.op(Op::FAdd, &[value, value]),
+        // Its mask is then a constant like any other, which needs a register or a place in memory.
+        (Op::FAbs, &[value]) if machine.allocates_registers && out.ty(value).varying => {
+            let bits = out.op(Op::ToBits, &[value]);
+            let magnitude = out.op_with(Op::IAnd, bits, !SIGN);
+            out.op(Op::FromBits, &[magnitude])
+        }
         (Op::Column | Op::Row, &[place]) => place,
         _ => out.op(op, operands),
     }

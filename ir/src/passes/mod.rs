@@ -20,6 +20,7 @@ mod polls;
 mod prologue;
 mod promote;
 mod ranges;
+mod registers;
 mod simplify;
 mod split;
 mod stagger;
@@ -36,6 +37,7 @@ pub use outline::outline;
 pub use polls::remove_needless_polls;
 pub use prologue::extract_prologue;
 pub use promote::{expand_small_arrays, promote};
+pub use registers::allocate_registers;
 pub use simplify::{simplify, unroll};
 pub use split::split;
 
@@ -44,7 +46,8 @@ use crate::{Level, Module, Target};
 /// The operations in a piece of a giant function. Beyond it LLVM's time for each rises, and frames gain 3% at most.
 const PIECE_SIZE: u32 = 500;
 
-const INLINE_BUDGET: u32 = 1500;
+/// The size up to which a program is inlined to find what its derivatives are of.
+const DERIVATIVE_BUDGET: u32 = 1500;
 
 /// What the code is for: the facts of the CPU that the passes need, and how much code the back end can afford.
 #[derive(Clone, Copy, Debug)]
@@ -57,6 +60,10 @@ pub struct Machine {
     pub has_rounding: bool,
     /// The same for conversions to and from halves.
     pub has_halves: bool,
+    /// Whether masks have registers of their own.
+    pub has_mask_registers: bool,
+    /// Whether the passes choose what is in registers. That pays where an instruction can take an operand from memory.
+    pub allocates_registers: bool,
     /// The lanes in a group, a power of two from 4 to 64, unless the passes are to choose.
     pub lanes: Option<u32>,
     /// The most lanes that the passes may choose.
@@ -65,6 +72,8 @@ pub struct Machine {
     pub inline_budget: u32,
     /// The size, in operations, up to which a loop is unrolled. Twice as much gains 1%.
     pub unroll_budget: u32,
+    /// The size, in operations, up to which a function stays in one piece.
+    pub largest_function: u32,
 }
 
 impl Machine {
@@ -75,10 +84,13 @@ impl Machine {
             registers: target.registers(),
             has_rounding: target.has_rounding(),
             has_halves: matches!(target.level(), Level::Avx2 | Level::Avx512),
+            has_mask_registers: target.has_mask_registers(),
+            allocates_registers: target.is_x86(),
             lanes: None,
             most_lanes: 64,
-            inline_budget: INLINE_BUDGET,
+            inline_budget: 4000,
             unroll_budget: 250,
+            largest_function: 6000,
         }
     }
 
@@ -87,8 +99,10 @@ impl Machine {
         Machine {
             register_lanes: 4,
             has_halves: false,
+            allocates_registers: false,
             inline_budget: 0,
             unroll_budget: 30,
+            largest_function: 2000,
             ..Machine::fastest(target)
         }
     }
@@ -129,11 +143,16 @@ pub fn compile_while(
     promote(&mut module);
     simplify(&mut module);
     remove_dead_code(&mut module);
+    sink(&mut module);
     lines::fill_in_lines(&mut module);
     let lanes = lanes::choose(&module, machine);
-    outline(&mut module, PIECE_SIZE);
+    outline(&mut module, machine.largest_function, PIECE_SIZE);
     split(&mut module, machine, lanes);
     check(&module, "splitting");
+    if machine.allocates_registers {
+        allocate_registers(&mut module, machine);
+        check(&module, "allocating registers");
+    }
     Ok(goes_on().then_some(module))
 }
 
@@ -146,7 +165,7 @@ fn check(module: &Module, stage: &str) {
 
 /// The same module without derivatives, if each lane can work out its neighbours' values from its own column and row.
 pub fn derivatives_alone(mut module: Module) -> Option<Module> {
-    expose_values(&mut module, INLINE_BUDGET);
+    expose_values(&mut module, DERIVATIVE_BUDGET);
     derivatives::localise(&mut module).then_some(module)
 }
 

@@ -64,6 +64,10 @@ impl<'m> Optimiser<'m> {
         self.emitter.finish()
     }
 
+    pub fn has_registers(&self) -> bool {
+        matches!(self.module.form, Form::Registers { .. })
+    }
+
     pub fn ty(&self, value: Value) -> Type {
         self.function[value].ty
     }

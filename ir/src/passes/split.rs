@@ -220,6 +220,11 @@ impl<'m> Splitter<'m> {
         };
         match expr {
             Expr::Op(op, operands) => legal_op(&mut self.out, self.shared.machine, op, &operands),
+            // A back end would branch, once for each part.
+            Expr::Select(condition, yes, no) if ty.varying && !self.out.ty(condition).varying => {
+                let mask = self.out.value(Type { scalar: Scalar::Bool, ..ty }, Expr::Splat(condition));
+                self.out.select(mask, yes, no)
+            }
             _ => self.out.value(ty, expr),
         }
     }
@@ -232,9 +237,7 @@ impl<'m> Splitter<'m> {
 
     /// Evaluates the values of `run`, and empties it.
     fn stagger(&mut self, run: &mut Vec<Value>) {
-        for (position, part) in
-            stagger::order(self.source, run, self.shared.grid.lanes(), self.shared.machine.registers)
-        {
+        for (position, part) in stagger::order(run.len(), self.shared.grid.lanes()) {
             if part < self.count(run[position]) {
                 self.define(run[position], part);
             }

@@ -1,4 +1,4 @@
 // A built-in of constants is computed by the compiler, with the code that would have run.
-// RUN: %llvm-ir | FileCheck %s
-// CHECK: fmul <8 x float> %{{[0-9]+}}, splat (float 8.000000e+00)
+// RUN: %literal-ir | FileCheck %s
+// CHECK: fmul <4 x float> %{{[0-9]+}}, splat (float 8.000000e+00)
 void main() { gl_FragColor = vec4(gl_FragCoord.x * (exp2(3.0) * cos(0.0))); }

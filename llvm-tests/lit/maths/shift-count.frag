@@ -1,6 +1,6 @@
 // A shift's count is taken modulo 32, so LLVM never sees poison.
-// RUN: %llvm-ir | FileCheck %s
-// CHECK: [[COUNT:%[0-9]+]] = and <8 x i32> %{{[0-9]+}}, splat (i32 31)
-// CHECK: shl <8 x i32> %{{[0-9]+}}, [[COUNT]]
+// RUN: %literal-ir | FileCheck %s
+// CHECK: [[COUNT:%[0-9]+]] = and <4 x i32> %{{[0-9]+}}, splat (i32 31)
+// CHECK: shl <4 x i32> %{{[0-9]+}}, [[COUNT]]
 #version 130
 void main() { gl_FragColor = vec4(int(gl_FragCoord.y) << int(gl_FragCoord.x)); }

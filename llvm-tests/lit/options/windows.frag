@@ -20,13 +20,11 @@
 // PROBE: Name: __chkstk
 uniform int steps;
 void main() {
-    vec4 a = gl_FragCoord, b = a + 1.0, c = a + 2.0, d = a + 3.0, e = a + 4.0;
+    vec4 a = gl_FragCoord.xyxy * vec4(gl_FragCoord.yy, 2.0, 3.0), b = a + 1.0, c = a + 2.0, d = a + 3.0, e = a + 4.0, f = a + 5.0;
+    // Values that trade places are all in flight at once, so LLVM spills them.
     for (int i = 0; i < steps; i++) {
-        a += b.yzwx;
-        b += c.yzwx;
-        c += d.yzwx;
-        d += e.yzwx;
-        e += a.yzwx;
+        vec4 first = a;
+        a = b, b = c, c = d, d = e, e = f, f = first;
     }
-    gl_FragColor = a + b + c + d + e;
+    gl_FragColor = a * b + c * d + e * f;
 }

@@ -34,8 +34,6 @@ fn negation(out: &mut Optimiser, a: Value) -> Option<Value> {
 }
 
 fn binary(out: &mut Optimiser, op: Op, a: Value, b: Value) -> Option<Value> {
-    let is_not = |value, of| made_by(out, Not, value).is_some_and(|operands| operands[0] == of);
-    let are_opposite = is_not(a, b) || is_not(b, a);
     Some(match (op, out.function.constant(b)) {
         // p & true = p
         (And, Some(TRUE)) => a,
@@ -52,9 +50,9 @@ fn binary(out: &mut Optimiser, op: Op, a: Value, b: Value) -> Option<Value> {
         // p ^ p = false
         (Xor, _) if a == b => truth(out, a, false),
         // p & !p = false
-        (And, _) if are_opposite => truth(out, a, false),
+        (And, _) if are_opposite(out, a, b) => truth(out, a, false),
         // p | !p = true
-        (Or, _) if are_opposite => truth(out, a, true),
+        (Or, _) if are_opposite(out, a, b) => truth(out, a, true),
         // p & (p & q) = p & q, and the same for |
         (And | Or, _) if made_by(out, op, b)?.contains(&a) => b,
         _ => return None,
@@ -74,7 +72,7 @@ pub(super) fn select(out: &mut Optimiser, condition: Value, yes: Value, no: Valu
         // !c ? x : y = c ? y : x
         (Expr::Op(Not, of), ..) => out.select(of[0], no, yes),
         // splat(c) ? x : y = c ? x : y
-        (Expr::Splat(uniform), ..) if !is_logic => out.select(uniform, yes, no),
+        (Expr::Splat(uniform), ..) if !is_logic && !out.has_registers() => out.select(uniform, yes, no),
         // c ? (c ? x : y) : z = c ? x : z
         (_, Expr::Select(same, inner, _), _) if same == condition => out.select(condition, inner, no),
         // c ? x : (c ? y : z) = c ? x : z
@@ -99,8 +97,24 @@ pub(super) fn select(out: &mut Optimiser, condition: Value, yes: Value, no: Valu
             let both = out.op(And, &[condition, inner]);
             out.select(both, new, no)
         }
+        // c ? x : (d ? x : y) = c | d ? x : y, if those are the halves of one mask
+        (_, _, Expr::Select(inner, same, rest)) if same == yes => {
+            out.select(rejoined(out, condition, inner)?, yes, rest)
+        }
         _ => return None,
     })
+}
+
+/// `p | q`, if it is known to be a value that there already is: `(m & c) | (m & !c) = m`.
+fn rejoined(out: &Optimiser, p: Value, q: Value) -> Option<Value> {
+    let [p, q] = [made_by(out, And, p)?, made_by(out, And, q)?];
+    let pairs = [[0, 0], [0, 1], [1, 0], [1, 1]].into_iter();
+    pairs.filter(|&[i, j]| p[i] == q[j] && are_opposite(out, p[1 - i], q[1 - j])).map(|[i, _]| p[i]).next()
+}
+
+fn are_opposite(out: &Optimiser, p: Value, q: Value) -> bool {
+    let is_not = |value, of| made_by(out, Not, value).is_some_and(|operands| operands[0] == of);
+    is_not(p, q) || is_not(q, p)
 }
 
 /// Whether `new` is sure to equal `old` outside `mask`, because each blend that made it was under a part of `mask`.

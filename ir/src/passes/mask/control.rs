@@ -2,7 +2,7 @@
 
 use super::{MASK, Masker, Open, Parking};
 use crate::passes::analysis::cost;
-use crate::{Block, Expr, Jump, Label, Op, Scalar, Stmt, Type, Value, with_stack};
+use crate::{Block, Expr, Jump, Label, Op, Scalar, Stmt, Type, Value, Variable, with_stack};
 
 /// Code that takes longer than this, in additions, is worth a branch around it for when no lane is active.
 /// A higher threshold is no faster.
@@ -149,7 +149,11 @@ impl<'m> Masker<'_, 'm> {
     fn jump(&mut self, jump: &Jump) {
         if let Some(next) = self.nexts[jump.label] {
             self.leave_if_idle();
-            let args = self.args(jump.label, &jump.args);
+            let mut args = self.args(jump.label, &jump.args);
+            for (position, accumulator) in self.shared_params[jump.label].clone() {
+                let (mask, parked) = (self.active(), self.load(accumulator, self.out.ty(args[position])));
+                args[position] = self.out.select(mask, args[position], parked);
+            }
             return self.out.jump(next, args);
         }
         let args = self.args(jump.label, &jump.args);
@@ -217,9 +221,38 @@ impl<'m> Masker<'_, 'm> {
             let new_next = this.out.label(this.types(next));
             this.nexts[next] = Some(new_next);
             this.values.bind(&this.source.labels[next], &this.out.function.labels[new_next]);
-            let body = this.block_after(body, |this| this.keep_mask(label, entered));
+            this.shared_params[next] = this.params_to_share(label, next, body);
+            let body = this.block_after(body, |this| {
+                this.keep_mask(label, entered);
+                for (position, accumulator) in this.shared_params[next].clone() {
+                    this.store(accumulator, this.out.function.labels[new_next][position]);
+                }
+            });
             this.out.construct(target, Stmt::Loop { label: target, next: new_next, inits, body })
         })
+    }
+
+    /// The parameters of the open loop that lanes leave with, as they are or as they would be next, and the accumulator that
+    /// each is parked in. It can hold the parked lanes too, so the loop carries one value and not two.
+    fn params_to_share(&self, label: Label, next: Label, body: &Block) -> Vec<(usize, Variable)> {
+        let (Some(parking), Some(repeat)) =
+            (&self.open[self.open.len() - 1].parking, body.jump.as_ref().filter(|jump| jump.label == next))
+        else {
+            return Vec::new();
+        };
+        let mut exits = Vec::new();
+        body.walk_blocks(&mut |block| exits.extend(block.jump.as_ref().filter(|jump| jump.label == label)));
+        let mut accumulators: Vec<_> = parking.accumulators.iter().copied().enumerate().collect();
+        let params = self.source.labels[next].iter().zip(&repeat.args).enumerate();
+        let shared = params.filter(|&(_, (&param, _))| self.varies(param)).filter_map(|(position, (param, update))| {
+            let is_left_with = |&(result, _): &(usize, _)| {
+                self.varies(self.source.labels[label][result])
+                    && exits.iter().all(|exit| [param, update].contains(&&exit.args[result]))
+            };
+            let found = accumulators.iter().position(is_left_with).filter(|_| !exits.is_empty())?;
+            Some((position, accumulators.swap_remove(found).1))
+        });
+        shared.collect()
     }
 
     fn branch(&mut self, label: Label, condition: Value, arms: &'m [Block; 2]) -> Vec<Value> {

@@ -70,6 +70,8 @@ struct Masker<'a, 'm> {
     divergent: Vec<usize>,
     /// The new name of each loop's `next` label.
     nexts: SecondaryMap<Label, Option<Label>>,
+    /// For each `next` label, the positions of the parameters that also hold an accumulator's parked lanes.
+    shared_params: SecondaryMap<Label, Vec<(usize, Variable)>>,
     /// The constructs that lanes may leave for a label further out, while others stay.
     leaky: EntitySet<Label>,
     /// Whether control may be here with no lane active.
@@ -90,6 +92,7 @@ fn mask_function(shared: &mut Shared, id: FunctionId) -> Result<Function, Error>
         open: Vec::new(),
         divergent: Vec::new(),
         nexts: SecondaryMap::new(),
+        shared_params: SecondaryMap::new(),
         leaky: EntitySet::new(),
         may_be_idle: false,
         error: None,

@@ -17,9 +17,9 @@ use crate::{Block, Expr, Function, FunctionId, Label, Module, Scalar, Stmt, Valu
 /// What a store counts for. LLVM's scheduler compares each with all the other accesses of its block.
 const STORE_SIZE: u32 = 4;
 
-/// Cuts each function of a masked module that has over four times `size` operations, or a wide label, into pieces of
+/// Cuts each function of a masked module that has over `largest` operations, or a wide label, into pieces of
 /// about `size`.
-pub fn outline(module: &mut Module, size: u32) {
+pub fn outline(module: &mut Module, largest: u32, size: u32) {
     let mut new_ids = SecondaryMap::<FunctionId, Option<FunctionId>>::new();
     for (id, mut function) in std::mem::take(&mut module.functions) {
         if module.functions.len() > id.index() {
@@ -29,7 +29,7 @@ pub fn outline(module: &mut Module, size: u32) {
         function.body.walk(&mut |stmt| total += weight(&function, stmt));
         let mut homes = Homes { variables: &mut module.variables, known: FxHashMap::default() };
         let has_spilled = spill::spill_wide_labels(&mut function, &mut homes);
-        if has_spilled || total > 4 * size {
+        if has_spilled || total > largest {
             let pieces = cut::cut(&mut function, &mut homes, size, module.functions.len());
             module.functions.extend(rebuild::rebuild(&function, &mut homes, pieces));
         } else {
