@@ -25,6 +25,8 @@ pub(crate) enum Urgency {
 pub(crate) struct Compiler {
     pub options: Options,
     pub target: Target,
+    /// What the passes aim at for LLVM.
+    pub fastest: Machine,
     pub watchdog: Arc<Watchdog>,
 }
 
@@ -38,7 +40,7 @@ impl Compiler {
 
     /// The module as [`llvm`](Self::llvm) takes it.
     pub fn for_llvm(&self, module: Module, most_lanes: u32, is_wanted: IsWanted) -> Result<Module> {
-        self.vectorise(module, Machine { most_lanes, ..Machine::fastest(&self.target) }, is_wanted)
+        self.vectorise(module, Machine { most_lanes, ..self.fastest }, is_wanted)
     }
 
     fn vectorise(&self, module: Module, machine: Machine, is_wanted: IsWanted) -> Result<Module> {

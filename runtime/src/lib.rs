@@ -31,17 +31,20 @@ pub mod profile;
 mod runtime;
 mod scratch;
 mod trampoline;
+mod trial;
 mod upgrade;
 mod watchdog;
+mod worker;
 
 pub use cache::{KernelCache, Key};
 pub use error::{Error, Result, SourceLine};
-pub use kernel::{Kernel, Worker};
+pub use kernel::Kernel;
 pub use options::{Backend, Options, check_lanes, cores};
 pub use pool::ThreadPool;
 pub use runtime::Runtime;
 pub use upgrade::Recipe;
 pub use watchdog::{Session, Watchdog, heartbeat};
+pub use worker::Worker;
 
 #[cfg(test)]
 mod tests;

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use lanepipe_ir::Target;
+use lanepipe_ir::passes::Machine;
 
 use crate::cache::{KernelCache, Store};
 use crate::compiler::Compiler;
@@ -39,8 +40,16 @@ impl Runtime {
             return Err(Error::ZeroTimeout);
         }
         process::watch();
-        let compiler = Arc::new(Compiler { watchdog: Watchdog::new(options.timeout), options, target });
+        let (watchdog, fastest) = (Watchdog::new(options.timeout), Machine::fastest(&target));
+        let compiler = Arc::new(Compiler { options, target, fastest, watchdog });
         Ok(Runtime { compiler, kernels: Arc::default(), pool: ThreadPool::new(threads) })
+    }
+
+    /// The same runtime, with passes that aim at another machine than LLVM does.
+    #[cfg(all(test, feature = "llvm"))]
+    pub(crate) fn pretending(mut self, machine: Machine) -> Self {
+        Arc::get_mut(&mut self.compiler).expect("it has no kernel yet").fastest = machine;
+        self
     }
 
     /// The options that it was made with.

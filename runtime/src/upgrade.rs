@@ -1,4 +1,4 @@
-//! The move from Cranelift's code to LLVM's, which background threads compile once that seems to pay.
+//! The move to faster code from LLVM, which background threads compile once that seems to pay.
 
 use std::any::Any;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
@@ -33,6 +33,11 @@ pub trait Recipe: Any + Send + Sync {
         String::new()
     }
 
+    /// Whether doing a job twice has the effect of doing it once. If so, the runtime may, to compare two codes.
+    fn is_repeatable(&self) -> bool {
+        false
+    }
+
     /// The place in the source of a poll's site.
     fn locate(&self, _site: u32) -> Option<SourceLine> {
         None
@@ -44,9 +49,29 @@ pub(crate) fn describe(recipe: &dyn Recipe, most_lanes: u32) -> Option<Arc<Kerne
     KernelProfile::new(|| format!("{}, up to {most_lanes} lanes", recipe.name()))
 }
 
+/// What a compile is expected to cost.
+#[derive(Clone, Copy)]
+pub(crate) struct Price {
+    /// In nanoseconds.
+    pub each: f64,
+    pub instructions: u32,
+}
+
+impl Price {
+    /// That of a compile that has made `code` in `time`.
+    pub fn paid(code: &Code, time: Duration) -> Self {
+        Price { each: time.as_nanos() as f64 / f64::from(code.size.max(1)), instructions: code.size }
+    }
+
+    /// The slow drawing that is as dear as LLVM's compile, if this is the price of Cranelift's.
+    pub fn of_llvm(self) -> Self {
+        Price { each: self.each * LLVM_SLOWNESS * MARGIN, ..self }
+    }
+}
+
 /// LLVM's code for a kernel, if and when there is any.
 pub(crate) struct Upgrade {
-    compiler: Arc<Compiler>,
+    pub compiler: Arc<Compiler>,
     recipe: Arc<dyn Recipe>,
     most_lanes: u32,
     pub profile: Option<Arc<KernelProfile>>,
@@ -59,36 +84,31 @@ pub(crate) struct Upgrade {
     at_stake: AtomicU64,
     /// The generation of the process that has queued it, or `NOBODY`. A parent's request means nothing to a child.
     requested_by: AtomicU32,
-    /// `None` inside if LLVM failed. Cranelift's code then serves on.
+    /// `None` inside if LLVM failed. The older code then serves on.
     outcome: OnceLock<Option<Code>>,
 }
 
 const NOBODY: u32 = u32::MAX;
 
 impl Upgrade {
-    /// Cranelift took `time` to make `size` instructions of the recipe.
-    pub fn new(compiler: &Arc<Compiler>, recipe: &Arc<dyn Recipe>, lanes: u32, time: Duration, size: u32) -> Arc<Self> {
-        let unit_price = time.as_nanos() as f64 / f64::from(size.max(1)) * LLVM_SLOWNESS * MARGIN;
-        Self::priced(compiler, recipe, lanes, unit_price, size)
-    }
-
-    pub fn widened(&self, most_lanes: u32) -> Arc<Self> {
-        Self::priced(&self.compiler, &self.recipe, most_lanes, self.unit_price, self.size.load(Relaxed))
-    }
-
-    fn priced(compiler: &Arc<Compiler>, recipe: &Arc<dyn Recipe>, lanes: u32, unit_price: f64, size: u32) -> Arc<Self> {
+    /// It is to have at most `lanes` lanes, and is worth as much slow drawing as `price` says.
+    pub fn new(compiler: &Arc<Compiler>, recipe: &Arc<dyn Recipe>, lanes: u32, price: Price) -> Arc<Self> {
         Arc::new(Upgrade {
             compiler: compiler.clone(),
             recipe: recipe.clone(),
             most_lanes: lanes,
             profile: describe(&**recipe, lanes),
-            unit_price,
-            size: AtomicU32::new(size),
+            unit_price: price.each,
+            size: AtomicU32::new(price.instructions),
             spent_nanoseconds: AtomicU64::new(0),
             at_stake: AtomicU64::new(0),
             requested_by: AtomicU32::new(NOBODY),
             outcome: OnceLock::new(),
         })
+    }
+
+    pub fn price(&self) -> Price {
+        Price { each: self.unit_price, instructions: self.size.load(Relaxed) }
     }
 
     pub fn code(&self) -> Option<&Code> {
@@ -107,14 +127,14 @@ impl Upgrade {
         !self.is_settled() && !self.is_requested()
     }
 
-    /// Counts time in Cranelift's code, for callers that cannot tell how much is to come. Buying when the rent has
+    /// Counts time in the older code, for callers that cannot tell how much is to come. Buying when the rent has
     /// reached the price is never more than twice as dear as knowing the future.
     pub fn spend(self: &Arc<Self>, time: Duration) {
         let time = time.as_nanos() as u64;
         self.expect(Duration::from_nanos(self.spent_nanoseconds.fetch_add(time, Relaxed) + time));
     }
 
-    /// Asks for LLVM's code if Cranelift's would run for long enough yet.
+    /// Asks for the code if the older would run for long enough yet.
     pub fn expect(self: &Arc<Self>, time_left: Duration) {
         self.at_stake.fetch_max(time_left.as_nanos().try_into().unwrap_or(u64::MAX), Relaxed);
         let generation = process::generation();

@@ -43,6 +43,10 @@ impl Recipe for Variant {
         b.finish()
     }
 
+    fn is_repeatable(&self) -> bool {
+        true
+    }
+
     fn locate(&self, site: u32) -> Option<SourceLine> {
         self.fragment.locate_stop(site)
     }

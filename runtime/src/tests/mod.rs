@@ -5,6 +5,10 @@ mod cache;
 mod operations;
 mod programs;
 mod random;
+#[cfg(feature = "llvm")]
+mod registers;
+#[cfg(feature = "llvm")]
+mod trials;
 
 use std::sync::Arc;
 

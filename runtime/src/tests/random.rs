@@ -129,7 +129,7 @@ impl<'b> Generator<'b> {
     }
 }
 
-fn program(pixel: Pixel<'_>, seed: u64) {
+pub fn program(pixel: Pixel<'_>, seed: u64) {
     let (b, mut random) = (pixel.b, Rng::with_seed(seed));
     let (steadiness, values) = (random.u32(..100), vec![pixel.input(0), pixel.input(1), uniform(b, b.i32(4))]);
     let mut generator =
@@ -144,11 +144,14 @@ fn program(pixel: Pixel<'_>, seed: u64) {
 }
 
 /// `LANEPIPE_IR_PROGRAMS` asks for a longer run.
+pub fn count() -> u64 {
+    std::env::var("LANEPIPE_IR_PROGRAMS").map_or(120, |count| count.parse().expect("a count"))
+}
+
 #[test]
 fn random_control_flow_agrees_with_the_interpreter() {
-    let count = std::env::var("LANEPIPE_IR_PROGRAMS").map_or(120, |count| count.parse().expect("a count"));
     let runtimes = compilers(&[4, 8, 16]);
-    for (seed, runtime) in (0..count).zip(runtimes.chunks(1).cycle()) {
+    for (seed, runtime) in (0..count()).zip(runtimes.chunks(1).cycle()) {
         assert_agreement(&format!("seed {seed}"), &module(|pixel| program(pixel, seed)), runtime);
     }
 }

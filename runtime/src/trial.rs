@@ -1,0 +1,119 @@
+//! Tries LLVM's code in narrower groups on a long job, and keeps the faster.
+//!
+//! Wide groups keep a core busy, and narrow ones spill less and have fewer idle lanes. Which counts for more depends on
+//! the CPU and the picture, so it is measured: some jobs are done by both, which give the same bits.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, AtomicU32, Ordering::Relaxed};
+use std::time::Duration;
+
+use crate::code::Code;
+use crate::compiler::Compiler;
+use crate::upgrade::{Price, Recipe, Upgrade};
+
+/// A trial gains about a twentieth, and its compile takes one of several cores. So the work left must exceed the
+/// compile's time by this factor.
+const MARGIN: f64 = 10.0;
+/// The jobs that are done twice, and the jobs from one to the next.
+const SAMPLES: u32 = 48;
+const STRIDE: u32 = 8;
+
+/// A kernel's challengers, widest first. Each is tried only if the one before has won.
+#[derive(Default)]
+pub(crate) struct Trials(Vec<Trial>);
+
+impl Trials {
+    /// There are none unless the recipe's jobs may be repeated, and the lanes are the runtime's to choose.
+    pub fn new(compiler: &Arc<Compiler>, recipe: &Arc<dyn Recipe>, llvm: Price) -> Self {
+        if !recipe.is_repeatable() || compiler.options.lanes.is_some() {
+            return Trials::default();
+        }
+        let price = Price { each: llvm.each * MARGIN, instructions: llvm.instructions / 2 };
+        let trial = |registers| {
+            let lanes = registers * compiler.target.register_lanes();
+            Trial { lanes, challenger: Upgrade::new(compiler, recipe, lanes, price), score: Score::default() }
+        };
+        Trials([2, 1].map(trial).into())
+    }
+
+    /// The fastest code so far, if `first` is what LLVM made first, and the trial that is yet to be decided.
+    pub fn standing<'a>(&'a self, first: &'a Code) -> (&'a Code, Option<&'a Trial>) {
+        let mut best = first;
+        for trial in self.0.iter().filter(|trial| trial.lanes < first.lanes) {
+            match (trial.score.has_won(), trial.challenger.code()) {
+                (Some(true), Some(code)) => best = code,
+                (None, code) if code.is_some() || !trial.challenger.is_settled() => return (best, Some(trial)),
+                _ => break,
+            }
+        }
+        (best, None)
+    }
+}
+
+pub(crate) struct Trial {
+    lanes: u32,
+    pub challenger: Arc<Upgrade>,
+    pub score: Score,
+}
+
+impl Trial {
+    /// The challenger, if the next job is to be done by both. With it comes whether it is to go first, since the second
+    /// finds the textures in the cache.
+    pub fn sample(&self) -> Option<(&Code, bool)> {
+        let code = self.challenger.code()?;
+        let job = self.score.jobs.fetch_add(1, Relaxed);
+        job.is_multiple_of(STRIDE).then_some((code, job.is_multiple_of(2 * STRIDE)))
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Score {
+    jobs: AtomicU32,
+    samples: AtomicU32,
+    nanoseconds_saved: AtomicI64,
+}
+
+impl Score {
+    /// Counts one job's times. A thread may have lost its core during either, so no job counts for more than a quarter of
+    /// the shorter.
+    pub fn record(&self, holder: Duration, challenger: Duration) {
+        if self.has_won().is_some() {
+            return;
+        }
+        let [holder, challenger] = [holder, challenger].map(|time| time.as_nanos() as i64);
+        let most = holder.min(challenger) / 4;
+        self.nanoseconds_saved.fetch_add((holder - challenger).clamp(-most, most), Relaxed);
+        self.samples.fetch_add(1, Relaxed);
+    }
+
+    fn has_won(&self) -> Option<bool> {
+        (self.samples.load(Relaxed) >= SAMPLES).then(|| self.nanoseconds_saved.load(Relaxed) > 0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn verdict(microseconds: impl Fn(u32) -> [u64; 2], samples: u32) -> Option<bool> {
+        let score = Score::default();
+        for [holder, challenger] in (0..samples).map(microseconds) {
+            score.record(Duration::from_micros(holder), Duration::from_micros(challenger));
+        }
+        score.has_won()
+    }
+
+    #[test]
+    fn the_faster_wins_once_all_samples_are_in() {
+        assert_eq!(verdict(|_| [100, 95], SAMPLES - 1), None);
+        assert_eq!(verdict(|_| [100, 95], SAMPLES), Some(true));
+        assert_eq!(verdict(|_| [95, 100], SAMPLES), Some(false));
+        assert_eq!(verdict(|_| [100, 100], SAMPLES), Some(false));
+    }
+
+    #[test]
+    fn dear_jobs_count_for_more_but_a_lost_core_does_not() {
+        assert_eq!(verdict(|job| if job % 4 == 0 { [1000, 900] } else { [10, 12] }, SAMPLES), Some(true));
+        assert_eq!(verdict(|job| if job == 7 { [100, 50_000] } else { [100, 95] }, SAMPLES), Some(true));
+    }
+}
