@@ -119,6 +119,14 @@ impl Function {
         if let Expr::Const(bits) = self[value].expr { Some(bits) } else { None }
     }
 
+    /// Calls `visit` on the operands of a statement, or of the value that it defines.
+    pub(crate) fn for_each_use(&self, stmt: &Stmt, visit: impl FnMut(Value)) {
+        match *stmt {
+            Stmt::Let(value) => self[value].expr.for_each_operand(visit),
+            _ => stmt.for_each_operand(visit),
+        }
+    }
+
     /// The types that the function returns.
     pub fn results(&self) -> impl ExactSizeIterator<Item = Type> {
         self.labels[self.exit].iter().map(|&value| self[value].ty)

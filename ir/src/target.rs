@@ -219,6 +219,11 @@ impl Target {
         self.level != Level::Sse2
     }
 
+    /// Whether an instruction can take an operand from memory. If so the passes allocate the vector registers.
+    pub fn has_memory_operands(&self) -> bool {
+        self.is_x86()
+    }
+
     /// Whether masks have registers of their own.
     pub fn has_mask_registers(&self) -> bool {
         self.level == Level::Avx512

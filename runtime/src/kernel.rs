@@ -55,7 +55,7 @@ impl Compiled {
         most_lanes: u32,
         price: Price,
     ) -> Self {
-        let upgrade = Some(Upgrade::new(compiler, recipe, most_lanes, price));
+        let upgrade = Some(Upgrade::new(compiler, recipe, most_lanes, price, describe(&**recipe, most_lanes)));
         Compiled { code, upgrade, trials: Trials::new(compiler, recipe, price) }
     }
 
@@ -174,9 +174,9 @@ impl Kernel {
         self.upgrade().is_some_and(|upgrade| upgrade.code().is_some())
     }
 
-    /// Whether faster code could still be asked for, by [`spend`](Self::spend) or [`expect`](Self::expect), or is on trial.
+    /// Whether LLVM's code could still be asked for, by [`spend`](Self::spend) or [`expect`](Self::expect).
     pub fn may_improve(&self) -> bool {
-        self.upgrade().is_some_and(|upgrade| upgrade.is_undecided()) || self.trial().is_some()
+        self.upgrade().is_some_and(|upgrade| upgrade.is_undecided())
     }
 
     /// Whether a background thread is compiling LLVM's code in place of Cranelift's.
@@ -184,14 +184,19 @@ impl Kernel {
         self.upgrade().is_some_and(|upgrade| upgrade.is_requested())
     }
 
-    /// Says that a draw has waited this long for the kernel.
+    /// Whether some of the next jobs may be timed to choose between two codes. They should be a fair sample.
+    pub fn is_on_trial(&self) -> bool {
+        self.trial().is_some_and(|trial| !trial.challenger.is_undecided())
+    }
+
+    /// Says that a draw has waited this long for the kernel. Unless the back end is `auto`, this may compile.
     pub fn spend(&self, time: Duration) {
         if let Some(upgrade) = self.next_compile() {
             upgrade.spend(time);
         }
     }
 
-    /// Says that draws will wait this long for the kernel, if it gets no faster.
+    /// Says that draws will wait this long for the kernel, if it gets no faster. That may compile too.
     pub fn expect(&self, time_left: Duration) {
         if let Some(upgrade) = self.next_compile() {
             upgrade.expect(time_left);

@@ -11,12 +11,11 @@ use crate::code::Code;
 use crate::compiler::Compiler;
 use crate::upgrade::{Price, Recipe, Upgrade};
 
-/// A trial gains about a twentieth, and its compile takes one of several cores. So the work left must exceed the
-/// compile's time by this factor.
-const MARGIN: f64 = 10.0;
-/// The jobs that are done twice, and the jobs from one to the next.
+/// A trial gains about a twentieth, so the work left must exceed its compile's time by this factor.
+const MARGIN: f64 = 16.0;
+/// The jobs that are done twice. They are one in so many.
 const SAMPLES: u32 = 48;
-const STRIDE: u32 = 8;
+const RARITY: u32 = 8;
 
 /// A kernel's challengers, widest first. Each is tried only if the one before has won.
 #[derive(Default)]
@@ -31,7 +30,7 @@ impl Trials {
         let price = Price { each: llvm.each * MARGIN, instructions: llvm.instructions / 2 };
         let trial = |registers| {
             let lanes = registers * compiler.target.register_lanes();
-            Trial { lanes, challenger: Upgrade::new(compiler, recipe, lanes, price), score: Score::default() }
+            Trial { lanes, challenger: Upgrade::new(compiler, recipe, lanes, price, None), score: Score::default() }
         };
         Trials([2, 1].map(trial).into())
     }
@@ -53,17 +52,29 @@ impl Trials {
 pub(crate) struct Trial {
     lanes: u32,
     pub challenger: Arc<Upgrade>,
-    pub score: Score,
+    score: Score,
+}
+
+/// A job that both codes are to do.
+pub(crate) struct Sample<'a> {
+    pub challenger: &'a Code,
+    /// They take turns, since the second finds the textures in the cache.
+    pub challenger_goes_first: bool,
+    pub score: &'a Score,
 }
 
 impl Trial {
-    /// The challenger, if the next job is to be done by both. With it comes whether it is to go first, since the second
-    /// finds the textures in the cache.
-    pub fn sample(&self) -> Option<(&Code, bool)> {
-        let code = self.challenger.code()?;
-        let job = self.score.jobs.fetch_add(1, Relaxed);
-        job.is_multiple_of(STRIDE).then_some((code, job.is_multiple_of(2 * STRIDE)))
+    /// What to do with the next job, if it is one of the samples.
+    pub fn sample(&self) -> Option<Sample<'_>> {
+        let (challenger, score) = (self.challenger.code()?, &self.score);
+        let challenger_goes_first = score.samples.load(Relaxed).is_multiple_of(2);
+        is_sampled(score.jobs.fetch_add(1, Relaxed)).then_some(Sample { challenger, challenger_goes_first, score })
     }
+}
+
+/// Multiples of the golden ratio have no period, so samples do not line up in one column of tiles.
+fn is_sampled(job: u32) -> bool {
+    job.wrapping_mul(0x9e37_79b9) <= u32::MAX / RARITY
 }
 
 #[derive(Default)]
@@ -101,6 +112,14 @@ mod tests {
             score.record(Duration::from_micros(holder), Duration::from_micros(challenger));
         }
         score.has_won()
+    }
+
+    #[test]
+    fn samples_reach_every_column_of_tiles() {
+        for columns in 1..=16 {
+            let sampled: Vec<_> = (0..).filter(|&job| is_sampled(job)).take(SAMPLES as usize).collect();
+            assert!((0..columns).all(|column| sampled.iter().any(|job| job % columns == column)), "{columns}");
+        }
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! The move to faster code from LLVM, which background threads compile once that seems to pay.
+//! The move to faster code from LLVM, which is compiled once that seems to pay.
 
 use std::any::Any;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
@@ -11,7 +11,7 @@ use lanepipe_ir::{Module, passes};
 use crate::code::Code;
 use crate::compiler::{Compiler, Urgency};
 use crate::error::{Error, Result, SourceLine};
-use crate::options::cores;
+use crate::options::{Backend, cores};
 use crate::process::{self, PerProcess, lock};
 use crate::profile::{self, KernelProfile};
 
@@ -92,12 +92,18 @@ const NOBODY: u32 = u32::MAX;
 
 impl Upgrade {
     /// It is to have at most `lanes` lanes, and is worth as much slow drawing as `price` says.
-    pub fn new(compiler: &Arc<Compiler>, recipe: &Arc<dyn Recipe>, lanes: u32, price: Price) -> Arc<Self> {
+    pub fn new(
+        compiler: &Arc<Compiler>,
+        recipe: &Arc<dyn Recipe>,
+        lanes: u32,
+        price: Price,
+        profile: Option<Arc<KernelProfile>>,
+    ) -> Arc<Self> {
         Arc::new(Upgrade {
             compiler: compiler.clone(),
             recipe: recipe.clone(),
             most_lanes: lanes,
-            profile: describe(&**recipe, lanes),
+            profile,
             unit_price: price.each,
             size: AtomicU32::new(price.instructions),
             spent_nanoseconds: AtomicU64::new(0),
@@ -139,8 +145,16 @@ impl Upgrade {
         self.at_stake.fetch_max(time_left.as_nanos().try_into().unwrap_or(u64::MAX), Relaxed);
         let generation = process::generation();
         if self.is_undecided() && self.pays() && self.requested_by.swap(generation, Relaxed) != generation {
-            request(self);
+            match self.urgency() {
+                Urgency::Background => request(self),
+                Urgency::Awaited => self.clone().attempt(),
+            }
         }
+    }
+
+    /// Only `auto` may leave a thread in LLVM between calls.
+    fn urgency(&self) -> Urgency {
+        if self.compiler.options.backend == Backend::Auto { Urgency::Background } else { Urgency::Awaited }
     }
 
     fn pays(&self) -> bool {
@@ -152,7 +166,7 @@ impl Upgrade {
         let is_wanted = || Arc::strong_count(self) > 1 && !self.compiler.watchdog.is_cancelled();
         let module = self.compiler.for_llvm(self.recipe.build(), self.most_lanes, &is_wanted)?;
         self.size.store(passes::module_size(&module), Relaxed);
-        self.pays().then(|| self.compiler.llvm(&module, Urgency::Background, &is_wanted)).transpose()
+        self.pays().then(|| self.compiler.llvm(&module, self.urgency(), &is_wanted)).transpose()
     }
 
     fn attempt(self: &Arc<Self>) {

@@ -10,6 +10,7 @@ use crate::code::Code;
 use crate::error::Result;
 use crate::kernel::{Compiled, Engine, Kernel};
 use crate::scratch::Scratch;
+use crate::trial::Trial;
 use crate::watchdog::Session;
 
 impl Kernel {
@@ -61,15 +62,15 @@ impl<'a> Worker<'a> {
         let (best, trial) = compiled.standing();
         // SAFETY: the caller's promise. Only a kernel whose jobs may be repeated has a trial.
         unsafe {
-            let Some((trial, (challenger, goes_first))) = trial.and_then(|trial| Some((trial, trial.sample()?))) else {
+            let Some(sample) = trial.and_then(Trial::sample) else {
                 self.prepare(best)?;
                 return status(best.run(self.arguments));
             };
-            if goes_first {
-                let time = self.time(challenger)?;
-                trial.score.record(self.time(best)?, time);
+            if sample.challenger_goes_first {
+                let time = self.time(sample.challenger)?;
+                sample.score.record(self.time(best)?, time);
             } else {
-                trial.score.record(self.time(best)?, self.time(challenger)?);
+                sample.score.record(self.time(best)?, self.time(sample.challenger)?);
             }
         }
         Ok(())

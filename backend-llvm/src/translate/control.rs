@@ -22,7 +22,7 @@ pub(super) struct Body<'a, 'c> {
     pub arguments: Vec<Val<'c>>,
     /// A stack slot that takes the writes of inactive lanes.
     pub sink: Option<Val<'c>>,
-    /// The accesses in the current block to uniform variables that change.
+    /// The accesses in the current block to variables that change, but for volatile ones.
     pub accesses: u32,
     /// The module's line tables and this function's scope in them, if there are any.
     lines: Option<(&'a LineTables<'a, 'c>, DIScope<'c>)>,

@@ -179,6 +179,12 @@ impl<'c> Body<'_, 'c> {
         w.binary(Opcode::Or, w.immediate(Opcode::Shl, indices, lanes.ilog2()), w.vector(0..lanes))
     }
 
+    /// Whether the passes have chosen where each access goes. LLVM folds a volatile load into its user, but neither shares
+    /// nor moves it.
+    fn is_placed(&self, variable: Variable) -> bool {
+        self.unit.source.variables[variable].ty.varying && self.unit.target.has_memory_operands()
+    }
+
     pub(super) fn get(&mut self, variable: Variable, index: Value) -> Val<'c> {
         let (unit, index, ty) = (self.unit, self.value(index), self.unit.source.variables[variable].ty);
         if index.is_vector_value() {
@@ -186,8 +192,7 @@ impl<'c> Body<'_, 'c> {
         }
         let (address, alignment) = self.slot(variable, index);
         let (value, load) = unit.w.load(unit.ty(ty), address, alignment);
-        // The passes have placed it. LLVM still folds a volatile load into its user, but neither shares nor moves it.
-        if ty.varying {
+        if self.is_placed(variable) {
             load.set_volatile(true).expect("it is a load");
         } else if Some(self.id) != unit.source.prologue && !unit.changing.contains(variable) {
             self.mark_invariant(load);
@@ -204,7 +209,7 @@ impl<'c> Body<'_, 'c> {
         }
         let (address, alignment) = self.slot(variable, index);
         let store = self.unit.w.store(address, value, alignment);
-        if value.is_vector_value() {
+        if self.is_placed(variable) {
             store.set_volatile(true).expect("it is a store");
         } else {
             self.count_access();

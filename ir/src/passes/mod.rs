@@ -1,9 +1,10 @@
-//! From scalar IR to lane IR. [`compile`] tells the order, and each pass is one file with one entry function.
+//! From scalar IR to lane IR. [`compile`] tells the order, and each pass is a module with one entry function.
 //!
 //! All optimisation happens here, once, at the size of one invocation. Back ends only translate.
 
 mod algebra;
 mod analysis;
+mod choices;
 mod dead;
 mod derivatives;
 mod floats;
@@ -27,6 +28,7 @@ mod stagger;
 mod transpose;
 
 pub use analysis::cost::module_size;
+pub use choices::branch_on_dear_choices;
 pub use dead::remove_dead_code;
 pub use floats::cheapen_floats;
 pub use globals::pass_globals;
@@ -62,7 +64,7 @@ pub struct Machine {
     pub has_halves: bool,
     /// Whether masks have registers of their own.
     pub has_mask_registers: bool,
-    /// Whether the passes choose what is in registers. That pays where an instruction can take an operand from memory.
+    /// Whether the passes choose what is in registers.
     pub allocates_registers: bool,
     /// The lanes in a group, a power of two from 4 to 64, unless the passes are to choose.
     pub lanes: Option<u32>,
@@ -85,7 +87,7 @@ impl Machine {
             has_rounding: target.has_rounding(),
             has_halves: matches!(target.level(), Level::Avx2 | Level::Avx512),
             has_mask_registers: target.has_mask_registers(),
-            allocates_registers: target.is_x86(),
+            allocates_registers: target.has_memory_operands(),
             lanes: None,
             most_lanes: 64,
             inline_budget: 4000,
@@ -143,6 +145,7 @@ pub fn compile_while(
     promote(&mut module);
     simplify(&mut module);
     remove_dead_code(&mut module);
+    branch_on_dear_choices(&mut module);
     sink(&mut module);
     lines::fill_in_lines(&mut module);
     let lanes = lanes::choose(&module, machine);

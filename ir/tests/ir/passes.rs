@@ -12,6 +12,7 @@ use lanepipe_ir::{Arguments, Form, Interpreter, Module, Target, verify};
 fn run_pass(name: &str, module: &mut Module) {
     let machine = |cpu| Machine::fastest(&Target::new(Some("x86_64"), Some(cpu)).unwrap());
     match name {
+        "choices" => passes::branch_on_dear_choices(module),
         "dead" => passes::remove_dead_code(module),
         "derivatives" => *module = passes::derivatives_alone(module.clone()).unwrap(),
         "expand" => assert!(passes::expand_small_arrays(module)),

@@ -34,7 +34,7 @@ pub(crate) unsafe fn draw<S: Sync, U: Sync + ?Sized>(
     canvas: Canvas,
     frames_to_come: u32,
 ) -> Result<u64> {
-    let (queue, start) = (Queue::new(canvas.size, kernel.may_improve()), Instant::now());
+    let (queue, start) = (Queue::new(canvas.size, kernel.may_improve() || kernel.is_on_trial()), Instant::now());
     let time_left = |elapsed: Duration| {
         let tiles_left = (f64::from(frames_to_come) + 1.0) * queue.len() as f64 - queue.taken() as f64;
         Duration::try_from_secs_f64(elapsed.as_secs_f64() * tiles_left / queue.taken() as f64).unwrap_or(Duration::MAX)

@@ -52,15 +52,18 @@ fn a_long_job_decides_its_trials_and_keeps_its_bits() {
 }
 
 #[test]
-fn a_short_job_compiles_no_challenger() {
+fn only_a_long_job_compiles_a_challenger() {
     let runtime = runtime(Backend::Llvm, None, None);
     let kernel = repeatable(&runtime, &example()).1;
     kernel.expect(Duration::from_micros(1));
-    assert!(kernel.trial().unwrap().challenger.is_undecided());
+    assert!(!kernel.is_on_trial());
+    // Without `auto`, no thread is left in LLVM.
+    kernel.expect(Duration::MAX);
+    assert!(kernel.trial().unwrap().challenger.code().is_some());
 }
 
 #[test]
 fn there_is_no_trial_of_fixed_lanes_or_of_jobs_that_must_run_once() {
-    assert!(!repeatable(&runtime(Backend::Llvm, None, Some(64)), &example()).1.may_improve());
-    assert!(!Program::new(&runtime(Backend::Llvm, None, None), &example()).1.may_improve());
+    assert!(repeatable(&runtime(Backend::Llvm, None, Some(64)), &example()).1.trial().is_none());
+    assert!(Program::new(&runtime(Backend::Llvm, None, None), &example()).1.trial().is_none());
 }

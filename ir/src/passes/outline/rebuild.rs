@@ -32,12 +32,7 @@ fn users(giant: &Function, pieces: &[Piece]) -> SecondaryMap<Value, Users> {
             users[value] = if is_alone { Users::One(number) } else { Users::Several };
         };
         piece.body.walk_blocks(&mut |block| {
-            for stmt in &block.stmts {
-                match *stmt {
-                    Stmt::Let(value) => giant[value].expr.for_each_operand(&mut note),
-                    _ => stmt.for_each_operand(&mut note),
-                }
-            }
+            block.stmts.iter().for_each(|stmt| giant.for_each_use(stmt, &mut note));
             block.jump.iter().flat_map(|jump| &jump.args).for_each(|&arg| note(arg));
         });
     }

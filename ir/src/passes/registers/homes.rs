@@ -8,15 +8,17 @@ use cranelift_entity::{PrimaryMap, SecondaryMap};
 use super::liveness::{Liveness, Span, Time};
 use crate::{Scalar, Type, Value, Variable, VariableData};
 
-/// A module's slots for floats, integers and masks. A function takes those after its callees', as on a stack.
-pub(super) type Slots = [Vec<Variable>; 3];
-pub(super) type SlotCounts = [usize; 3];
+const CLASSES: [Scalar; 3] = [Scalar::F32, Scalar::I32, Scalar::Bool];
+
+/// A module's slots for each class. A function takes those after its callees', as on a stack.
+pub(super) type Slots = [Vec<Variable>; CLASSES.len()];
+pub(super) type SlotCounts = [usize; CLASSES.len()];
 
 pub(super) struct Homes<'a> {
     variables: &'a mut PrimaryMap<Variable, VariableData>,
     slots: &'a mut Slots,
     /// For each slot, the last time at which it is taken.
-    taken_until: [Vec<Time>; 3],
+    taken_until: [Vec<Time>; CLASSES.len()],
     leaders: SecondaryMap<Value, Option<Value>>,
     /// These two are by leader.
     spans: SecondaryMap<Value, Span>,
@@ -47,11 +49,8 @@ impl<'a> Homes<'a> {
             let mut pair = [flow.param, flow.arg].map(|value| self.web(value));
             pair.sort_by_key(|&leader| std::cmp::Reverse(members[leader].len()));
             let [large, small] = pair;
-            let meets = |web: Value, other: Value| {
-                let mut rivals = members[web].iter().chain([&web]).flat_map(|&member| &liveness.rivals[member]);
-                rivals.any(|&rival| self.web(rival) == other)
-            };
-            if large != small && !meets(small, large) && !meets(large, small) {
+            let rivals = || members[small].iter().chain([&small]).flat_map(|&member| &liveness.rivals[member]);
+            if large != small && rivals().all(|&rival| self.web(rival) != large) {
                 for member in std::mem::take(&mut members[small]).into_iter().chain([small]) {
                     self.leaders[member] = Some(large);
                     members[large].push(member);
@@ -70,11 +69,7 @@ impl<'a> Homes<'a> {
     pub fn of(&mut self, value: Value, ty: Type) -> Variable {
         let web = self.web(value);
         *self.homes[web].get_or_insert_with(|| {
-            let class = match ty.scalar {
-                Scalar::F32 => 0,
-                Scalar::I32 => 1,
-                _ => 2,
-            };
+            let class = CLASSES.iter().position(|&scalar| scalar == ty.scalar).expect("no pointer varies");
             let (taken_until, slots, span) = (&mut self.taken_until[class], &mut self.slots[class], self.spans[web]);
             let slot = taken_until.iter().position(|&time| time < span.first).unwrap_or(taken_until.len());
             match taken_until.get_mut(slot) {

@@ -50,7 +50,7 @@ impl Kinds {
         function.body.walk_blocks(&mut |block| {
             for stmt in &block.stmts {
                 let user = if let Stmt::Let(value) = *stmt { Some(function[value].expr) } else { None };
-                for_each_operand(function, stmt, |operand| kinds.note_use(function, operand, user));
+                function.for_each_use(stmt, |operand| kinds.note_use(function, operand, user));
             }
             block.jump.iter().flat_map(|jump| &jump.args).for_each(|&arg| kinds.note_use(function, arg, None));
         });
@@ -80,7 +80,7 @@ impl Kinds {
     /// The sources of a statement's operands, each once.
     pub fn sources(&self, function: &Function, stmt: &Stmt) -> Sources {
         let mut sources = Sources::new();
-        for_each_operand(function, stmt, |operand| {
+        function.for_each_use(stmt, |operand| {
             sources.extend(self.source(operand).filter(|source| !sources.contains(source)));
         });
         sources
@@ -89,12 +89,5 @@ impl Kinds {
     /// Whether `stmt` defines what is made anew at each use.
     pub fn is_deferred(&self, stmt: &Stmt) -> bool {
         matches!(*stmt, Stmt::Let(value) if matches!(self[value], Kind::Stored | Kind::View(_)))
-    }
-}
-
-fn for_each_operand(function: &Function, stmt: &Stmt, visit: impl FnMut(Value)) {
-    match *stmt {
-        Stmt::Let(value) => function[value].expr.for_each_operand(visit),
-        _ => stmt.for_each_operand(visit),
     }
 }

@@ -52,7 +52,7 @@ pub(super) struct Liveness {
     /// The times at which each value may be in its home.
     pub spans: SecondaryMap<Value, Span>,
     pub flows: Vec<Flow>,
-    /// For each value that flows, those others that are live where it is defined.
+    /// For each value that flows, those others that are ever live with it.
     pub rivals: SecondaryMap<Value, Vec<Value>>,
 }
 
@@ -66,7 +66,7 @@ impl Liveness {
         let mut second = Walker::new(function, kinds, first.found.at_label, Some(flowing));
         second.starts = first.starts;
         second.block(&function.body);
-        second.found
+        Liveness { start: second.now, ..second.found }
     }
 
     /// The next use of a value that the step at `time` uses or defines.
@@ -79,6 +79,7 @@ struct Walker<'a> {
     function: &'a Function,
     kinds: &'a Kinds,
     found: Liveness,
+    now: Time,
     /// The arguments and parameters of jumps, once they are known.
     flowing: Option<EntitySet<Value>>,
     /// The `next` label of each open loop, and the time of its end.
@@ -99,15 +100,7 @@ impl<'a> Walker<'a> {
         let (after_step, at_arm, flows, rivals, loops, depths, starts) = Default::default();
         let spans = SecondaryMap::with_default(Span::EMPTY);
         let found = Liveness { start: 0, after_step, at_arm, at_label, spans, flows, rivals };
-        Walker { function, kinds, found, flowing, loops, depths, starts }
-    }
-
-    fn step_back(&mut self) {
-        self.found.start -= 1;
-    }
-
-    fn now(&self) -> Time {
-        self.found.start
+        Walker { function, kinds, found, now: 0, flowing, loops, depths, starts }
     }
 
     fn touch(&mut self, value: Value, time: Time) {
@@ -117,14 +110,14 @@ impl<'a> Walker<'a> {
     /// Records that this step uses or defines `value`.
     fn note(&mut self, value: Value, next_use: Option<Time>) {
         if self.flowing.is_some() {
-            self.found.after_step.extend(next_use.map(|next_use| ((self.now(), value), next_use)));
-            self.touch(value, self.now());
+            self.found.after_step.extend(next_use.map(|next_use| ((self.now, value), next_use)));
+            self.touch(value, self.now);
         }
     }
 
     fn read(&mut self, live: &mut NextUses, value: Value) {
-        let next_use = live.insert(value, self.now());
-        if next_use != Some(self.now()) {
+        let next_use = live.insert(value, self.now);
+        if next_use != Some(self.now) {
             self.note(value, next_use);
         }
     }
@@ -132,12 +125,15 @@ impl<'a> Walker<'a> {
     fn find_rivals(&mut self, live: &NextUses, value: Value, also: &[Value]) {
         if let Some(flowing) = self.flowing.as_ref().filter(|flowing| flowing.contains(value)) {
             let others = live.keys().chain(also).copied().filter(|&other| other != value && flowing.contains(other));
-            self.found.rivals[value] = others.collect();
+            for other in others {
+                self.found.rivals[value].push(other);
+                self.found.rivals[other].push(value);
+            }
         }
     }
 
     fn forget_distant(&self, live: &mut NextUses) {
-        live.retain(|&value, &mut time| self.kinds[value] != Kind::Stored || time <= self.now() + HORIZON);
+        live.retain(|&value, &mut time| self.kinds[value] != Kind::Stored || time <= self.now + HORIZON);
     }
 
     fn arrive(&mut self, label: Label, live: &NextUses) {
@@ -151,7 +147,7 @@ impl<'a> Walker<'a> {
         let params = &self.function.labels[label];
         params.iter().for_each(|param| _ = live.remove(param));
         for (&arg, &param) in args.iter().zip(params) {
-            self.touch(param, self.now());
+            self.touch(param, self.now);
             self.kinds.source(arg).inspect(|&source| self.read(live, source));
             if self.kinds[arg] == Kind::Computed {
                 self.found.flows.push(Flow { arg, param, loops: self.depths[label].min(self.loops.len()) });
@@ -167,8 +163,8 @@ impl<'a> Walker<'a> {
             live.extend(self.found.at_label[label].iter().map(|(&value, &time)| (value, time + delay)));
             return live;
         }
-        // What an outer loop keeps is live in all of it.
-        for (outside, &(next, end)) in self.loops.iter().rev().enumerate().rev() {
+        // What an outer loop keeps is live in all of it. An inner loop comes later here, since its uses are the sooner.
+        for (&(next, end), outside) in self.loops.iter().zip((0..self.loops.len()).rev()) {
             let delay = end - self.starts[next] + AFTER_LOOP * outside as Time;
             let is_kept = |value: &Value| outside == 0 || !self.function.labels[next].contains(value);
             let kept = self.found.at_label[next].iter().filter(|(value, _)| is_kept(value));
@@ -181,7 +177,7 @@ impl<'a> Walker<'a> {
     fn block(&mut self, block: &Block) -> NextUses {
         let mut live = NextUses::default();
         if let Some(jump) = &block.jump {
-            self.step_back();
+            self.now -= 1;
             live = self.beyond(jump.label);
             self.pass(&mut live, jump.label, &jump.args);
         }
@@ -201,7 +197,7 @@ impl<'a> Walker<'a> {
     }
 
     fn plain(&mut self, live: &mut NextUses, stmt: &Stmt) {
-        self.step_back();
+        self.now -= 1;
         if let Stmt::Let(value) = *stmt {
             let next_use = live.remove(&value);
             self.note(value, next_use);
@@ -214,15 +210,15 @@ impl<'a> Walker<'a> {
 
     fn construct(&mut self, stmt: &Stmt) -> NextUses {
         if let Stmt::Loop { next, ref inits, ref body, .. } = *stmt {
-            let end = self.now();
+            let end = self.now;
             self.loops.push((next, end));
             self.depths[next] = self.loops.len();
             let mut live = self.block(body);
             self.loops.pop();
             self.arrive(next, &live);
             live.keys().for_each(|&value| self.touch(value, end));
-            self.step_back();
-            self.starts[next] = self.now();
+            self.now -= 1;
+            self.starts[next] = self.now;
             self.pass(&mut live, next, inits);
             return live;
         }
@@ -232,9 +228,9 @@ impl<'a> Walker<'a> {
             for (&value, &time) in &own {
                 live.entry(value).and_modify(|soonest| *soonest = time.min(*soonest)).or_insert(time);
             }
-            self.found.at_arm.insert(self.now(), own);
+            self.found.at_arm.insert(self.now, own);
         }
-        self.step_back();
+        self.now -= 1;
         live
     }
 }

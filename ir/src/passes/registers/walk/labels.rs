@@ -6,7 +6,7 @@ use super::{Edge, Walker};
 use crate::passes::registers::cache::{Cache, Held};
 use crate::passes::registers::kinds::Kind;
 use crate::passes::registers::liveness::AFTER_LOOP;
-use crate::{Block, Expr, Label, Stmt, Value};
+use crate::{Block, Label, Stmt, Value};
 
 /// A value that is in a register at a label.
 #[derive(Clone, Copy)]
@@ -78,7 +78,7 @@ impl Walker<'_, '_> {
         kept
     }
 
-    /// The values that a loop has in registers from one trip to the next: those that last through a trial of its body.
+    /// The values that a loop has in registers from one trip to the next: those that last through a dry run of its body.
     /// None would last through an inner loop or a call.
     fn held_all_round(&mut self, next: Label, body: &Block) -> Vec<Kept> {
         let mut is_innermost = true;
@@ -96,7 +96,7 @@ impl Walker<'_, '_> {
         held.sort_by_key(|held| (!is_param(held.value), held.next_use, held.value));
         held.truncate(self.room);
 
-        let back = self.try_trip(next, body, Cache(held.clone()));
+        let back = self.dry_run(next, body, Cache(held.clone()));
         held.retain(|held| {
             !self.evicted.contains(&held.value)
                 && back.as_ref().is_some_and(|back| self.is_at_hand(next, back, held.value))
@@ -105,7 +105,7 @@ impl Walker<'_, '_> {
     }
 
     /// Walks a loop's body from `cache` and forgets the code. Gives the jump to `next`, if there is one.
-    fn try_trip(&mut self, next: Label, body: &Block, cache: Cache) -> Option<Edge> {
+    fn dry_run(&mut self, next: Label, body: &Block, cache: Cache) -> Option<Edge> {
         let (start, first_edge, before) = (self.now, self.edges.len(), std::mem::replace(&mut self.cache, cache));
         self.evicted.clear();
         self.block(body);
@@ -159,10 +159,7 @@ impl Walker<'_, '_> {
         for (&param, &arg) in self.source.labels[label].iter().zip(args) {
             if self.kinds[param] == Kind::Other {
                 passed.push(arg);
-            } else if goes_home(param)
-                && self.source[arg].expr != Expr::Undef
-                && !self.is_in_home(param, arg, &self.cache)
-            {
+            } else if goes_home(param) && !self.is_in_home(param, arg, &self.cache) {
                 copies.push((param, arg));
             }
         }

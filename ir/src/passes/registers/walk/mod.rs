@@ -89,7 +89,7 @@ struct Walker<'a, 'h> {
     edges: Vec<Edge>,
     /// The positions in `edges` of the unfinished jumps to each label.
     arrivals: SecondaryMap<Label, Vec<usize>>,
-    /// The values that have lost their register since the last loop's trial began.
+    /// The values that have lost their register since the last loop's dry run began.
     evicted: FxHashSet<Value>,
 }
 
