@@ -11,11 +11,13 @@ use crate::code::Code;
 use crate::compiler::Compiler;
 use crate::upgrade::{Price, Recipe, Upgrade};
 
-/// A trial gains about a twentieth, so the work left must exceed its compile's time by this factor.
-const MARGIN: f64 = 16.0;
-/// The jobs that are done twice. They are one in so many.
-const SAMPLES: u32 = 48;
-const RARITY: u32 = 8;
+/// The registers for a value in each trial, and by what factor the work left must exceed its compile's time. The first gains
+/// about a twentieth. The second seldom wins.
+const ROUNDS: [(u32, f64); 2] = [(2, 16.0), (1, 128.0)];
+/// The jobs that are done twice.
+const SAMPLES: u32 = 32;
+/// The jobs from one sample to the next. A common number of tiles in a row would put all samples in one column.
+const STRIDE: u32 = 17;
 
 /// A kernel's challengers, widest first. Each is tried only if the one before has won.
 #[derive(Default)]
@@ -27,12 +29,12 @@ impl Trials {
         if !recipe.is_repeatable() || compiler.options.lanes.is_some() {
             return Trials::default();
         }
-        let price = Price { each: llvm.each * MARGIN, instructions: llvm.instructions / 2 };
-        let trial = |registers| {
+        let trial = |(registers, margin)| {
+            let price = Price { each: llvm.each * margin, instructions: llvm.instructions * registers / 4 };
             let lanes = registers * compiler.target.register_lanes();
             Trial { lanes, challenger: Upgrade::new(compiler, recipe, lanes, price, None), score: Score::default() }
         };
-        Trials([2, 1].map(trial).into())
+        Trials(ROUNDS.map(trial).into())
     }
 
     /// The fastest code so far, if `first` is what LLVM made first, and the trial that is yet to be decided.
@@ -68,13 +70,9 @@ impl Trial {
     pub fn sample(&self) -> Option<Sample<'_>> {
         let (challenger, score) = (self.challenger.code()?, &self.score);
         let challenger_goes_first = score.samples.load(Relaxed).is_multiple_of(2);
-        is_sampled(score.jobs.fetch_add(1, Relaxed)).then_some(Sample { challenger, challenger_goes_first, score })
+        let job = score.jobs.fetch_add(1, Relaxed);
+        job.is_multiple_of(STRIDE).then_some(Sample { challenger, challenger_goes_first, score })
     }
-}
-
-/// Multiples of the golden ratio have no period, so samples do not line up in one column of tiles.
-fn is_sampled(job: u32) -> bool {
-    job.wrapping_mul(0x9e37_79b9) <= u32::MAX / RARITY
 }
 
 #[derive(Default)]
@@ -116,8 +114,8 @@ mod tests {
 
     #[test]
     fn samples_reach_every_column_of_tiles() {
-        for columns in 1..=16 {
-            let sampled: Vec<_> = (0..).filter(|&job| is_sampled(job)).take(SAMPLES as usize).collect();
+        for columns in (1..=16).chain([20, 30, 32]) {
+            let sampled: Vec<_> = (0..SAMPLES).map(|sample| sample * STRIDE).collect();
             assert!((0..columns).all(|column| sampled.iter().any(|job| job % columns == column)), "{columns}");
         }
     }
