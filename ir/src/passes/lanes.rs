@@ -8,7 +8,7 @@ use crate::Module;
 /// diverge less, but wait more: the runtime tries them on a long job.
 const MOST_PARTS: u32 = 4;
 /// Past this many instructions a function falls out of the core's caches, and decoding them sets the pace.
-const MOST_INSTRUCTIONS: u32 = 24_000;
+const MOST_INSTRUCTIONS: u32 = 10_000;
 /// The most bytes of variables for one group, unless even the smallest group needs more.
 const LARGEST_SCRATCH: u64 = 256 << 10;
 
