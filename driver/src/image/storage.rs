@@ -275,7 +275,7 @@ impl Image {
     }
 
     /// Does any drawing that was postponed. That runs no shader, so it fails only for want of memory or threads, and is
-    /// then left for the next time.
+    /// then left for the next read.
     pub(crate) fn catch_up(&self) {
         if let Some(drawing) = self.postponed().filter(|drawing| drawing.draw_all(self).is_ok()) {
             lock(&self.0.postponed).take_if(|latest| Arc::ptr_eq(latest, &drawing));
@@ -303,6 +303,8 @@ impl Image {
 
     pub(super) fn forget_copies(&self) {
         self.catch_up();
+        // If that has failed, a later try would paint over what is about to be written.
+        let _abandoned = lock(&self.0.postponed).take();
         self.0.sampled.store(0, Relaxed);
         self.0.is_copy_stale.store(true, Relaxed);
         lock(&self.0.footprints).take();
@@ -368,5 +370,36 @@ impl InUse {
 impl Drop for InUse {
     fn drop(&mut self) {
         self.0.0.users.fetch_sub(1, AcqRel);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Failing;
+
+    impl Postponed for Failing {
+        fn wanted(&self) -> Pointer<u32> {
+            Pointer::new(std::ptr::null())
+        }
+
+        fn draw_wanted(&self, _: &Image) -> Result<bool> {
+            Err(Error::Spawn("no thread is left".into()))
+        }
+
+        fn draw_all(&self, image: &Image) -> Result<()> {
+            self.draw_wanted(image).map(drop)
+        }
+    }
+
+    #[test]
+    fn drawing_that_fails_outlasts_a_read_but_not_a_write() {
+        let image = Image::new(Shape::D2(4, 4), Format::Rgba8, 1, 1).unwrap();
+        image.postpone(Arc::new(Failing), Mark::default());
+        image.catch_up();
+        assert!(image.postponed().is_some());
+        image.will_change(image.whole(0));
+        assert!(image.postponed().is_none());
     }
 }
