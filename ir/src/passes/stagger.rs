@@ -3,7 +3,7 @@
 //! Parts in step all want the same unit at once, such as the divider, and all hold their most values at once. So each
 //! runs a little behind the one before.
 
-/// The values by which the parts are behind each other, in all. Frames are 10% faster than at 0.
+/// The values by which the parts are behind each other, in all. From 20 to 36 frames are about equally fast.
 const SPREAD: usize = 24;
 
 /// The position in a run of `len` values of each evaluation in turn, and its part. No part gets ahead of a lower one.
