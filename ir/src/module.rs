@@ -133,6 +133,11 @@ pub struct Arguments {
 }
 
 impl Module {
+    /// Whether it is in [`Form::Registers`].
+    pub(crate) fn has_registers(&self) -> bool {
+        matches!(self.form, Form::Registers { .. })
+    }
+
     /// Whether some function takes a derivative.
     pub fn has_derivatives(&self) -> bool {
         let mut values = self.functions.values().flat_map(|function| function.values.values());

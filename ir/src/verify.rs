@@ -42,11 +42,11 @@ fn declarations(module: &Module) -> Result {
         well_formed(module, data.ty).map_err(|broken| format!("{variable}: {broken}"))?;
         require!(data.len > 0, "{variable} is empty");
         let is_table = |table: &[u32]| {
-            table.len() == data.len as usize && (!data.ty.varying || has_registers(module) && data.len == 1)
+            table.len() == data.len as usize && (!data.ty.varying || module.has_registers() && data.len == 1)
         };
         require!(data.table.as_deref().is_none_or(is_table), "the table {variable} varies or has the wrong length");
         require!(
-            !has_registers(module) || data.ty != Scalar::Bool.into(),
+            !module.has_registers() || data.ty != Scalar::Bool.into(),
             "{variable} holds a uniform bool in register form"
         );
     }
@@ -56,10 +56,6 @@ fn declarations(module: &Module) -> Result {
         require!(module.functions.get(id).is_some_and(is_plain), "{id} has not the signature of an entry point");
     }
     Ok(())
-}
-
-fn has_registers(module: &Module) -> bool {
-    matches!(module.form, Form::Registers { .. })
 }
 
 fn well_formed(module: &Module, ty: Type) -> Result {
@@ -94,7 +90,7 @@ impl Checker<'_> {
         let function = self.function;
         require!(self.is_scalar() || function.results().next() == Some(Scalar::I32.into()), "no status is returned");
         let is_bare = function.params.is_empty() && function.results().len() == 1;
-        require!(is_bare || !has_registers(self.module), "parameters or results are left in register form");
+        require!(is_bare || !self.module.has_registers(), "parameters or results are left in register form");
         self.define_params(&function.params)?;
         self.construct(function.exit, |checker| checker.block(&function.body, None))
     }
@@ -129,7 +125,7 @@ impl Checker<'_> {
             Expr::Const(bits) => ty.scalar != Scalar::Bool || bits <= 1,
             Expr::Root(_) => ty.scalar == Scalar::Ptr,
             Expr::Geometry(Geometry::Lane(_)) => ty == self.per_lane(Scalar::I32),
-            Expr::Geometry(Geometry::Size(_)) => ty.scalar == Scalar::I32 && !has_registers(self.module),
+            Expr::Geometry(Geometry::Size(_)) => ty.scalar == Scalar::I32 && !self.module.has_registers(),
             _ => true,
         };
         require!(is_right || expr.floats(), "{value} is not visible");
@@ -345,7 +341,7 @@ impl Checker<'_> {
             (_, Some(count)) if op.is_shift() => count < 32,
             _ => true,
         };
-        require!(is_legal || !has_registers(self.module), "{} is unguarded in register form", op.name());
+        require!(is_legal || !self.module.has_registers(), "{} is unguarded in register form", op.name());
         Ok(Type { scalar: op.result(), varying })
     }
 }

@@ -25,7 +25,7 @@ struct Arrivals {
 }
 
 pub(super) struct Optimiser<'m> {
-    module: &'m Module,
+    pub module: &'m Module,
     emitter: Emitter,
     visible: FxHashMap<ValueData, Value>,
     /// The keys of `visible`, oldest first, and how many there were when each open block began.
@@ -62,10 +62,6 @@ impl<'m> Optimiser<'m> {
 
     pub fn finish(self) -> Function {
         self.emitter.finish()
-    }
-
-    pub fn has_registers(&self) -> bool {
-        matches!(self.module.form, Form::Registers { .. })
     }
 
     pub fn ty(&self, value: Value) -> Type {

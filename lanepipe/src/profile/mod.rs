@@ -20,7 +20,7 @@ pub struct Profile {
     pub files: Vec<FileProfile>,
     /// Each function that ran, the dearest first. Its time leaves out that of the functions which it calls.
     pub functions: Vec<(String, Usage)>,
-    /// All the lines together. The rest went into coordinates, writing pixels, and code that LLVM left without a line.
+    /// All the lines together. The rest of the time went into coordinates and into writing pixels.
     pub total: Usage,
     /// The lanes in a group.
     pub lanes: u32,

@@ -72,7 +72,7 @@ pub(super) fn select(out: &mut Optimiser, condition: Value, yes: Value, no: Valu
         // !c ? x : y = c ? y : x
         (Expr::Op(Not, of), ..) => out.select(of[0], no, yes),
         // splat(c) ? x : y = c ? x : y
-        (Expr::Splat(uniform), ..) if !is_logic && !out.has_registers() => out.select(uniform, yes, no),
+        (Expr::Splat(uniform), ..) if !is_logic && !out.module.has_registers() => out.select(uniform, yes, no),
         // c ? (c ? x : y) : z = c ? x : z
         (_, Expr::Select(same, inner, _), _) if same == condition => out.select(condition, inner, no),
         // c ? x : (c ? y : z) = c ? x : z

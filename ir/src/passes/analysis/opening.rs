@@ -45,10 +45,7 @@ impl<'f> Opening<'f> {
     pub fn carries_a_result(&self, function: &Function) -> bool {
         let mut used: FxHashSet<Value> = self.updates.iter().copied().collect();
         let mut note = |stmt: &Stmt| {
-            match *stmt {
-                Stmt::Let(value) => function[value].expr.for_each_operand(|operand| _ = used.insert(operand)),
-                _ => stmt.for_each_operand(|operand| _ = used.insert(operand)),
-            }
+            function.for_each_use(stmt, |operand| _ = used.insert(operand));
             used.extend(stmt.blocks().iter().flat_map(|block| &block.jump).flat_map(|jump| &jump.args));
         };
         for stmt in self.head.iter().chain(self.rest) {

@@ -242,17 +242,19 @@ impl<'m> Masker<'_, 'm> {
         };
         let mut exits = Vec::new();
         body.walk_blocks(&mut |block| exits.extend(block.jump.as_ref().filter(|jump| jump.label == label)));
-        let mut accumulators: Vec<_> = parking.accumulators.iter().copied().enumerate().collect();
-        let params = self.source.labels[next].iter().zip(&repeat.args).enumerate();
-        let shared = params.filter(|&(_, (&param, _))| self.varies(param)).filter_map(|(position, (param, update))| {
-            let is_left_with = |&(result, _): &(usize, _)| {
-                self.varies(self.source.labels[label][result])
-                    && exits.iter().all(|exit| [param, update].contains(&&exit.args[result]))
-            };
-            let found = accumulators.iter().position(is_left_with).filter(|_| !exits.is_empty())?;
-            Some((position, accumulators.swap_remove(found).1))
-        });
-        shared.collect()
+        let results = &self.source.labels[label];
+        let mut unshared: Vec<_> = (0..results.len()).filter(|&result| self.varies(results[result])).collect();
+        let mut shared = Vec::new();
+        for (position, (&param, &update)) in self.source.labels[next].iter().zip(&repeat.args).enumerate() {
+            let is_left_with = |&result: &usize| exits.iter().all(|exit| [param, update].contains(&exit.args[result]));
+            if self.varies(param)
+                && !exits.is_empty()
+                && let Some(found) = unshared.iter().position(is_left_with)
+            {
+                shared.push((position, parking.accumulators[unshared.swap_remove(found)]));
+            }
+        }
+        shared
     }
 
     fn branch(&mut self, label: Label, condition: Value, arms: &'m [Block; 2]) -> Vec<Value> {

@@ -52,7 +52,7 @@ pub fn allocate_registers(module: &mut Module, machine: &Machine) {
         schedule::schedule(function, &kinds, machine.registers);
         let liveness = Liveness::new(function, &kinds);
         let mut homes = Homes::new(&liveness, variables, &mut slots, &callees);
-        *function = walk::rewrite(function, &kinds, &liveness, &mut homes, machine.registers);
+        walk::rewrite(function, &kinds, &liveness, &mut homes, machine.registers);
         slots_used[id] = homes.slots_used();
     }
 }

@@ -17,14 +17,9 @@ use crate::{Block, Expr, Function, Jump, Label, Scalar, Stmt, Value, with_stack}
 /// The registers that are left to the back end, for the operations that take several instructions.
 const SPARE_REGISTERS: usize = 1;
 
-pub(super) fn rewrite(
-    source: &Function,
-    kinds: &Kinds,
-    liveness: &Liveness,
-    homes: &mut Homes,
-    registers: u32,
-) -> Function {
-    let mut out = source.clone();
+pub(super) fn rewrite(out: &mut Function, kinds: &Kinds, liveness: &Liveness, homes: &mut Homes, registers: u32) {
+    let old_body = std::mem::take(&mut out.body);
+    let source = &out.clone();
     let mut positions = SecondaryMap::new();
     for (label, params) in &source.labels {
         params.iter().enumerate().for_each(|(position, &param)| positions[param] = Some((label, position)));
@@ -45,9 +40,9 @@ pub(super) fn rewrite(
         arrivals: SecondaryMap::new(),
         evicted: FxHashSet::default(),
     };
-    let mut body = walker.block(&source.body);
+    let mut body = walker.block(&old_body);
     attach(&mut body, &mut walker.edges.into_iter());
-    Function { body, ..walker.out }
+    walker.out.body = body;
 }
 
 /// A jump, which is finished once it is known what its label expects.
@@ -79,8 +74,8 @@ struct Walker<'a, 'h> {
     /// The most values in the cache.
     room: usize,
     zero: Value,
-    /// It starts as a copy of the source, so values and labels keep their numbers.
-    out: Function,
+    /// The source is a copy of it from before, so values and labels keep their numbers.
+    out: &'a mut Function,
     now: Time,
     /// Those of the current block so far.
     stmts: Vec<Stmt>,
